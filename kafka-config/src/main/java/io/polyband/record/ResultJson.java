@@ -15,6 +15,12 @@ import org.jspecify.annotations.Nullable;
 /** The records of the results topic. */
 public final class ResultJson {
 
+    /**
+     * The most characters in all the names that a result lists. With the limits on a query's own names, a result then
+     * fits a broker's default limit of 1 MB even if every character has to be escaped.
+     */
+    private static final int MAX_LISTED = 20_000;
+
     private ResultJson() {}
 
     /** A result without a time of sending, the same in every run. */
@@ -22,10 +28,14 @@ public final class ResultJson {
         return Json.object(json -> writeFields(json, result));
     }
 
-    /** A result with the wall-clock time at which the job sent it. */
+    /** A result as a job sends it, with the wall-clock time. */
     public static byte[] write(Result result, long sentAt) {
         return Json.object(json -> {
             writeFields(json, result);
+            if (result.digest() != null) {
+                json.writeStringField("digest", result.digest());
+            }
+            json.writeNumberField("run", result.run());
             json.writeNumberField("sentAt", sentAt);
         });
     }
@@ -56,7 +66,23 @@ public final class ResultJson {
                                 : null,
                         json.path("late").asBoolean(),
                         json.path("revision").textValue(),
-                        alerts));
+                        alerts,
+                        json.path("refused").textValue(),
+                        json.path("digest").textValue(),
+                        json.path("run").asLong(Result.NO_RUN)));
+    }
+
+    private static void writeItems(JsonGenerator json, List<String> items) throws IOException {
+        json.writeArrayFieldStart("items");
+        int listed = 0;
+        for (String item : items) {
+            listed += item.length();
+            if (listed > MAX_LISTED) {
+                break;
+            }
+            json.writeString(item);
+        }
+        json.writeEndArray();
     }
 
     private static void writeFields(JsonGenerator json, Result result) throws IOException {
@@ -69,17 +95,16 @@ public final class ResultJson {
         json.writeStringField("status", result.status() == Result.Status.OK ? "ok" : Json.word(result.status()));
         if (result.fault() != null) {
             json.writeStringField("reason", result.fault().reason());
-            json.writeArrayFieldStart("items");
-            for (String item : result.fault().items()) {
-                json.writeString(item);
-            }
-            json.writeEndArray();
+            writeItems(json, result.fault().items());
         }
         if (result.late()) {
             json.writeBooleanField("late", true);
         }
         if (result.revision() != null) {
             json.writeStringField("revision", result.revision());
+        }
+        if (result.refused() != null) {
+            json.writeStringField("refused", result.refused());
         }
         if (!result.alerts().isEmpty()) {
             json.writeObjectFieldStart("alerts");

@@ -11,11 +11,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param totals counted since the job first started, through restarts
  * @param bandUpdates counted, like {@code recomputations}, since the last restart
- * @param time the event time as of which the results stand, or {@link TickClock#NONE}
- * @param resting whether all input is idle, and every tick read has taken effect
+ * @param time every result up to this event time can be read, or {@link TickClock#NONE}
+ * @param resting whether all input is idle, and the results of every tick read can be read
+ * @param run as in results
  * @param sentAt the job's wall clock
  */
-public record Stats(Totals totals, long bandUpdates, long recomputations, long time, boolean resting, long sentAt) {
+public record Stats(
+        Totals totals, long bandUpdates, long recomputations, long time, boolean resting, long run, long sentAt) {
 
     public byte[] toJson() {
         return Json.object(json -> {
@@ -30,6 +32,7 @@ public record Stats(Totals totals, long bandUpdates, long recomputations, long t
                 json.writeNumberField("ts", time);
             }
             json.writeBooleanField("resting", resting);
+            json.writeNumberField("run", run);
             json.writeNumberField("sentAt", sentAt);
         });
     }
@@ -50,6 +53,7 @@ public record Stats(Totals totals, long bandUpdates, long recomputations, long t
                         json.path("recomputations").asLong(),
                         json.path("ts").asLong(TickClock.NONE),
                         json.path("resting").asBoolean(),
+                        json.path("run").asLong(),
                         json.path("sentAt").asLong()));
     }
 }

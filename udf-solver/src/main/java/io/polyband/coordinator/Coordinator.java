@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps each query's last result true. Give it everything that takes effect at one time, then call {@link #publish}.
@@ -38,9 +39,14 @@ public final class Coordinator {
 
     /** Adds or replaces a query. Its first result comes with the next {@link #publish}. */
     public void put(Query query) {
+        put(query, null);
+    }
+
+    /** The same, for a query whose results are to say why a replacement for it was refused. */
+    public void put(Query query, @Nullable String refused) {
         Formula formula = query.compile();
         Input[] read = formula.items().stream().map(this::input).toArray(Input[]::new);
-        StandingQuery standing = new StandingQuery(query, formula, read);
+        StandingQuery standing = new StandingQuery(query, refused, formula, read);
         for (int slot = 0; slot < read.length; slot++) {
             read[slot].readers.add(standing, slot);
         }

@@ -12,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * @param fault why the status is not ok
  * @param late whether a late tick caused this result
  * @param alerts a verdict for each alert's name
+ * @param refused why the latest replacement for this query was refused, if it was
+ * @param digest the {@link io.polyband.query.Digest} of the query that this answers, if it is known
+ * @param run rises with every start and restore of a job; {@link #NO_RUN} if no job said which this came from
  */
 public record Result(
         String query,
@@ -22,7 +25,27 @@ public record Result(
         @Nullable Fault fault,
         boolean late,
         @Nullable String revision,
-        Map<String, Alert.Verdict> alerts) {
+        Map<String, Alert.Verdict> alerts,
+        @Nullable String refused,
+        @Nullable String digest,
+        long run) {
+
+    /** Below every run. */
+    public static final long NO_RUN = 0;
+
+    /** A result that comes from no job. */
+    public Result(
+            String query,
+            long ts,
+            Status status,
+            double value,
+            double error,
+            @Nullable Fault fault,
+            boolean late,
+            @Nullable String revision,
+            Map<String, Alert.Verdict> alerts) {
+        this(query, ts, status, value, error, fault, late, revision, alerts, null, null, NO_RUN);
+    }
 
     /** How far a result can be relied on. */
     public enum Status {
@@ -30,7 +53,7 @@ public record Result(
         OK,
         /** The error is true, but above the bound. */
         DEGRADED,
-        /** An item has been silent for too long; value and error hold for its last tick. */
+        /** An item is silent, or ticks of it may be missing; value and error hold for the last that was read. */
         STALE,
         /** There is no value. */
         UNKNOWN,
@@ -48,8 +71,18 @@ public record Result(
         return !Double.isNaN(value);
     }
 
+    /** Whether a reader who has seen {@code other}, of the same query, ignores this: it comes from a replaced run. */
+    public boolean isOutrunBy(Result other) {
+        return run != NO_RUN && run < other.run;
+    }
+
+    /** The same result, as that of a job's run. */
+    public Result inRun(long number) {
+        return new Result(query, ts, status, value, error, fault, late, revision, alerts, refused, digest, number);
+    }
+
     /** The same claim, made again as of a later time. */
     Result repeatedAt(long later) {
-        return new Result(query, later, status, value, error, fault, false, revision, alerts);
+        return new Result(query, later, status, value, error, fault, false, revision, alerts, refused, digest, run);
     }
 }

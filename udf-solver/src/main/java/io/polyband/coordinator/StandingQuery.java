@@ -7,6 +7,7 @@ import io.polyband.expression.Formula;
 import io.polyband.expression.MeanValueForm;
 import io.polyband.filter.Statement;
 import io.polyband.query.Alert;
+import io.polyband.query.Digest;
 import io.polyband.query.Query;
 import java.util.Arrays;
 import java.util.List;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 final class StandingQuery {
     final Query query;
     final Input[] inputs;
+    private final @Nullable String refused;
+    private final String digest;
     private final Enclosure enclosure;
     private final boolean repeatsAnItem;
 
@@ -38,8 +41,10 @@ final class StandingQuery {
     boolean touchedByLateTick;
     int sweepsSinceResult;
 
-    StandingQuery(Query query, Formula formula, Input[] inputs) {
+    StandingQuery(Query query, @Nullable String refused, Formula formula, Input[] inputs) {
         this.query = query;
+        this.refused = refused;
+        digest = Digest.of(query);
         this.inputs = inputs;
         enclosure = new Enclosure(formula);
         repeatsAnItem = formula.repeatsAnItem();
@@ -162,7 +167,10 @@ final class StandingQuery {
                 fault,
                 touchedByLateTick,
                 query.revision(),
-                alerts);
+                alerts,
+                refused,
+                digest,
+                Result.NO_RUN);
     }
 
     private Fault fault(String reason, Predicate<Input> atFault) {

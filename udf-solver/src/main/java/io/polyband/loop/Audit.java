@@ -6,9 +6,11 @@ import io.polyband.filter.Tick;
 import io.polyband.query.Alert;
 import io.polyband.query.Query;
 import io.polyband.query.Readers;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -95,17 +97,20 @@ public final class Audit {
         return audit.report();
     }
 
-    /** The results that no later one voids, in time order. */
+    /** The results that no later one voids and no earlier one has outrun, in time order. */
     public static List<Result> standing(List<Result> written) {
-        List<Result> standing = new ArrayList<>();
-        Map<String, Long> voidedFrom = new HashMap<>();
-        for (int index = written.size() - 1; index >= 0; index--) {
-            Result result = written.get(index);
-            if (result.ts() < voidedFrom.getOrDefault(result.query(), Long.MAX_VALUE)) {
-                voidedFrom.put(result.query(), result.ts());
-                standing.add(result);
+        Map<String, Deque<Result>> byQuery = new HashMap<>();
+        for (Result result : written) {
+            Deque<Result> kept = byQuery.computeIfAbsent(result.query(), query -> new ArrayDeque<>());
+            if (kept.isEmpty() || !result.isOutrunBy(kept.getLast())) {
+                while (!kept.isEmpty() && kept.getLast().ts() >= result.ts()) {
+                    kept.removeLast();
+                }
+                kept.add(result);
             }
         }
+        List<Result> standing = new ArrayList<>();
+        byQuery.values().forEach(standing::addAll);
         standing.sort(Comparator.comparingLong(Result::ts));
         return standing;
     }

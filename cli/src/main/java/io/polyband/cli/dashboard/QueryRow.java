@@ -36,6 +36,9 @@ final class QueryRow {
     }
 
     void add(Result result, byte[] original, int historyLimit) {
+        if (latest != null && result.isOutrunBy(latest)) {
+            return;
+        }
         latest = result;
         record = original;
         if (result.status() == Result.Status.REMOVED) {

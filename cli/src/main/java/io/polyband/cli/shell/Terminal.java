@@ -40,6 +40,11 @@ public final class Terminal {
                             ? ""
                             : ": " + String.join(", ", result.fault().items()));
         }
+        if (result.refused() != null) {
+            line.append("  (its replacement was refused: ")
+                    .append(result.refused())
+                    .append(')');
+        }
         return safe(line.append(result.late() ? "  (late)" : "").toString());
     }
 

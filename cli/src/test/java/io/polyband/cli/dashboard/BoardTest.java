@@ -88,7 +88,7 @@ class BoardTest {
 
     @Test
     void saysSoWhenTheJobsLastReportIsOld() {
-        board.accept(Topic.STATS, null, new Stats(Totals.ZERO, 0, 0, 0, true, 1_000).toJson());
+        board.accept(Topic.STATS, null, new Stats(Totals.ZERO, 0, 0, 0, true, 1, 1_000).toJson());
         board.setGap(null);
 
         assertThat(state("").get("trouble").asText()).contains("The job has been silent");

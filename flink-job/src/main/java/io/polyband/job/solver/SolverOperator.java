@@ -177,6 +177,7 @@ public final class SolverOperator extends AbstractStreamOperator<Outgoing>
                     earlierRecomputations + solver.recomputations(),
                     release.time(),
                     release.resting(),
+                    0,
                     now());
             output.collect(new StreamRecord<>(new Outgoing("job", published.toJson())));
         }
