@@ -6,12 +6,15 @@ import io.polyband.config.Config;
 import io.polyband.job.intake.BandSource;
 import io.polyband.job.intake.QuerySource;
 import io.polyband.job.intake.SetAside;
+import io.polyband.job.intake.StartGate;
 import io.polyband.job.intake.TickSource;
 import io.polyband.job.operator.CoordinatorOperator;
 import io.polyband.job.operator.FilterOperator;
 import io.polyband.job.operator.TimelineOperator;
+import io.polyband.job.sink.ResultWriter;
 import io.polyband.job.sink.Sinks;
 import io.polyband.job.solver.SolverOperator;
+import io.polyband.job.stats.StatsOperator;
 import io.polyband.job.view.ViewPipeline;
 import io.polyband.job.wire.Intake;
 import io.polyband.job.wire.Lanes;
@@ -22,8 +25,10 @@ import io.polyband.query.Query;
 import io.polyband.record.Message;
 import io.polyband.timeline.LaneReport;
 import io.polyband.topic.Topic;
+import io.polyband.topic.Topics;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.source.Source;
@@ -38,8 +43,9 @@ import org.apache.flink.util.Collector;
  * Lays out the job. The names are also the operators' ids, by which savepoints are matched: never change one.
  *
  * <pre>
- * ticks ───► filter ───► timeline ───► coordinator ───► results
- *             ▲  ▲          └────────► solver ────────► stats
+ * ticks ───► filter ───► timeline ───► coordinator ───► deliver ───► results
+ *             ▲  ▲          │                              ▼
+ *             │  │          └────────► solver ──────────► report ───► stats
  * queries ────┘  └───── bands topic ◄─────┘
  * </pre>
  */
@@ -68,36 +74,45 @@ public final class Topology {
         SingleOutputStreamOperator<Intake> ticks = read("ticks", new TickSource(config), parallelism);
         SingleOutputStreamOperator<Intake> queries =
                 read("queries", new QuerySource(config, fileIds), 1).setBufferTimeout(AT_ONCE);
-        DataStream<Intake> bands = source("bands", new BandSource(config.kafka(), config.name()), 1)
+        DataStream<Intake> bands = source("bands", new BandSource(config.kafka(), config.name()), noWatermarks(), 1)
                 .setBufferTimeout(AT_ONCE);
 
-        DataStream<Release> steps = filter(ticks, bands.union(queries))
-                .transform("timeline", WireTypes.RELEASE, new TimelineOperator(fileIds))
+        SingleOutputStreamOperator<LaneReport> reports = filter(ticks, bands.union(queries));
+        DataStream<Release> steps = reports.transform("timeline", WireTypes.RELEASE, new TimelineOperator(fileIds))
                 .uid("timeline")
                 .setBufferTimeout(AT_ONCE)
                 .forceNonParallel();
-        DataStream<Outgoing> results = steps.broadcast()
+        SingleOutputStreamOperator<Outgoing> results = steps.broadcast()
                 .transform(
                         "coordinator",
-                        WireTypes.OUTGOING,
+                        WireTypes.PUBLICATION,
                         new CoordinatorOperator(config.queries(), config.repeatAfter()))
-                .uid("coordinator");
-        DataStream<Outgoing> stats = steps.transform("solver", WireTypes.OUTGOING, SolverOperator.of(config))
+                .uid("coordinator")
+                .transform("deliver", WireTypes.OUTGOING, new ResultWriter(config))
+                .uid("deliver")
+                .setBufferTimeout(AT_ONCE);
+        DataStream<Outgoing> stats = steps.transform("solver", WireTypes.REPORT, SolverOperator.of(config))
                 .uid("solver")
+                .setBufferTimeout(AT_ONCE)
+                .forceNonParallel()
+                .union(results.getSideOutput(ResultWriter.DELIVERED))
+                .transform("report", WireTypes.OUTGOING, new StatsOperator(config))
+                .uid("report")
                 .forceNonParallel();
-        DataStream<Outgoing> deadLetters =
-                ticks.getSideOutput(SetAside.DEAD_LETTERS).union(queries.getSideOutput(SetAside.DEAD_LETTERS));
+        DataStream<Outgoing> deadLetters = ticks.getSideOutput(SetAside.DEAD_LETTERS)
+                .union(queries.getSideOutput(SetAside.DEAD_LETTERS), reports.getSideOutput(SetAside.DEAD_LETTERS));
 
         write("results", results, Sinks.asConfigured(config, Topic.RESULTS), parallelism);
         write("stats", stats, Sinks.atLeastOnce(config, Topic.STATS), 1);
         write("dead-letters", deadLetters, Sinks.atLeastOnce(config, Topic.DEAD_LETTERS), 1);
+        write("late", lateTicks(reports), Sinks.atLeastOnce(config, Topic.LATE), 1);
         if (withMessages) {
             write("messages", messages(steps), Sinks.atLeastOnce(config, Topic.MESSAGES), 1);
         }
     }
 
     /** Flink's own way to join a keyed and a broadcast stream takes no operator of ours, so this does it by hand. */
-    private DataStream<LaneReport> filter(DataStream<Intake> ticks, DataStream<Intake> broadcast) {
+    private SingleOutputStreamOperator<LaneReport> filter(DataStream<Intake> ticks, DataStream<Intake> broadcast) {
         Set<String> fileItems = config.queries().stream()
                 .flatMap(query -> query.compile().items().stream())
                 .collect(Collectors.toSet());
@@ -113,6 +128,14 @@ public final class Topology {
         return reports;
     }
 
+    /** Without their topic they go nowhere. The sink stays, so that its state fits whether or not the topic is there. */
+    private DataStream<Outgoing> lateTicks(SingleOutputStreamOperator<LaneReport> reports) {
+        DataStream<Outgoing> late = reports.getSideOutput(FilterOperator.LATE);
+        return Topics.exists(config.kafka(), config.name(), Topic.LATE)
+                ? late
+                : late.filter(tick -> false).name("no-late-topic").uid("no-late-topic");
+    }
+
     private static DataStream<Outgoing> messages(DataStream<Release> steps) {
         return steps.flatMap(Topology::writeStatements, WireTypes.OUTGOING)
                 .name("statements")
@@ -121,23 +144,25 @@ public final class Topology {
     }
 
     private static void writeStatements(Release release, Collector<Outgoing> out) {
-        release.steps().stream()
-                .flatMap(step -> step.statements().stream())
-                .forEach(statement ->
-                        out.collect(new Outgoing(null, Message.of(statement).toJson())));
+        if (release instanceof Release.Steps released) {
+            released.steps().stream()
+                    .flatMap(step -> step.statements().stream())
+                    .forEach(statement ->
+                            out.collect(new Outgoing(null, Message.of(statement).toJson())));
+        }
     }
 
     private SingleOutputStreamOperator<Intake> read(String name, Source<Intake, ?, ?> source, int parallelism) {
-        return source(name, source, parallelism)
+        return source(name, source, StartGate.strategy(), parallelism)
                 .process(new SetAside(), WireTypes.INTAKE)
                 .name("check-" + name)
                 .uid("check-" + name)
                 .setParallelism(parallelism);
     }
 
-    /** No source has watermarks: the clock travels with the ticks. */
-    private SingleOutputStreamOperator<Intake> source(String name, Source<Intake, ?, ?> source, int parallelism) {
-        return env.fromSource(source, noWatermarks(), name, WireTypes.INTAKE)
+    private SingleOutputStreamOperator<Intake> source(
+            String name, Source<Intake, ?, ?> source, WatermarkStrategy<Intake> watermarks, int parallelism) {
+        return env.fromSource(source, watermarks, name, WireTypes.INTAKE)
                 .uid(name)
                 .setParallelism(parallelism);
     }

@@ -11,6 +11,7 @@ import java.util.List;
  * @param lateness how far the clock trails a partition of Polyband's own ticks topic
  * @param idleAfter the silence after which a partition that is read to its end no longer holds the clock back
  * @param maxAhead how far a tick may be ahead of the wall clock
+ * @param maxBehind how far a tick may be behind the clock, in milliseconds, or {@link StaleAfter#NEVER}
  * @param maxItems how many items that no query reads have their latest value held
  */
 public record TickSettings(
@@ -18,6 +19,7 @@ public record TickSettings(
         Duration lateness,
         Duration idleAfter,
         Duration maxAhead,
+        long maxBehind,
         StaleAfter staleAfter,
         int maxItems,
         List<SourceSettings> sources)

@@ -23,13 +23,25 @@ final class TicksSection {
 
     static TickSettings read(Mapping root, String name) {
         Mapping ticks = root.section(
-                "ticks", "start", "lateness", "idle-after", "max-ahead", "stale-after", "max-items", "sources");
+                "ticks",
+                "start",
+                "lateness",
+                "idle-after",
+                "max-ahead",
+                "max-behind",
+                "stale-after",
+                "max-items",
+                "sources");
         Duration lateness = ticks.get("lateness").map(Value::duration).orElse(DEFAULT_LATENESS);
         return new TickSettings(
                 ticks.get("start").map(value -> value.as(TicksSection::start)).orElse(new Start.Earliest()),
                 lateness,
                 ticks.get("idle-after").map(Value::positiveDuration).orElse(DEFAULT_IDLE_AFTER),
                 ticks.get("max-ahead").map(Value::duration).orElse(DEFAULT_MAX_AHEAD),
+                ticks.get("max-behind")
+                        .filter(limit -> !isNever(limit))
+                        .map(limit -> limit.duration().toMillis())
+                        .orElse(StaleAfter.NEVER),
                 new StaleAfter(
                         ticks.get("stale-after").map(TicksSection::staleRules).orElse(List.of())),
                 ticks.get("max-items")
@@ -70,9 +82,13 @@ final class TicksSection {
     }
 
     private static StaleAfter.Rule staleRule(String pattern, Value limit) {
-        boolean never = limit.text().equalsIgnoreCase("never");
         return new StaleAfter.Rule(
-                pattern, never ? StaleAfter.NEVER : limit.positiveDuration().toMillis());
+                pattern,
+                isNever(limit) ? StaleAfter.NEVER : limit.positiveDuration().toMillis());
+    }
+
+    private static boolean isNever(Value limit) {
+        return limit.text().equalsIgnoreCase("never");
     }
 
     private static SourceSettings source(Value value, String name, Duration defaultLateness) {

@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param order rises with every band that is sent, also across restarts: the solver's wall clock in microseconds
  * @param ts the event time as of which the band was chosen
+ * @param run the run that chose it, as in results. A run's number is a time, so a record without one counts as of the time at which it was sent.
  */
-public record BandRecord(String item, Band band, long order, long ts) {
+public record BandRecord(String item, Band band, long order, long ts, long run) {
     private static final int VERSION = 1;
 
     public byte[] toJson() {
@@ -20,6 +21,7 @@ public record BandRecord(String item, Band band, long order, long ts) {
             json.writeStringField("item", item);
             json.writeNumberField("order", order);
             json.writeNumberField("ts", ts);
+            json.writeNumberField("run", run);
             json.writeNumberField("band", band.width());
             json.writeNumberField("share", band.share());
             Json.numberOrNull(json, "low", band.low());
@@ -47,7 +49,8 @@ public record BandRecord(String item, Band band, long order, long ts) {
                     json.path("item").asText(),
                     band,
                     json.path("order").asLong(),
-                    json.path("ts").asLong()));
+                    json.path("ts").asLong(),
+                    json.path("run").asLong(json.path("order").asLong() / 1000)));
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }

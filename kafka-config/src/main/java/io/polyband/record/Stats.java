@@ -2,6 +2,7 @@ package io.polyband.record;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.clock.TickClock;
+import io.polyband.coordinator.Result;
 import io.polyband.timeline.Totals;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +33,9 @@ public record Stats(
                 json.writeNumberField("ts", time);
             }
             json.writeBooleanField("resting", resting);
-            json.writeNumberField("run", run);
+            if (run != Result.NO_RUN) {
+                json.writeNumberField("run", run);
+            }
             json.writeNumberField("sentAt", sentAt);
         });
     }

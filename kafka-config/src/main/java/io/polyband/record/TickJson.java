@@ -1,5 +1,6 @@
 package io.polyband.record;
 
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
@@ -33,15 +34,17 @@ public final class TickJson implements TickDecoder {
     private static final Pattern NO_NUMBER = Pattern.compile("(?i)[+-]?(nan|inf|infinity)|null");
 
     public static byte[] write(Tick tick) {
-        return Json.object(json -> {
-            json.writeStringField("item", tick.item());
-            json.writeNumberField("ts", tick.ts());
-            Json.numberOrNull(json, "value", tick.value());
-            if (tick.filteredAtSource()) {
-                json.writeNumberField("band", tick.band());
-                json.writeNumberField("validForMs", tick.validForMs());
-            }
-        });
+        return Json.object(json -> writeFields(json, tick));
+    }
+
+    static void writeFields(JsonGenerator json, Tick tick) throws IOException {
+        json.writeStringField("item", tick.item());
+        json.writeNumberField("ts", tick.ts());
+        Json.numberOrNull(json, "value", tick.value());
+        if (tick.filteredAtSource()) {
+            json.writeNumberField("band", tick.band());
+            json.writeNumberField("validForMs", tick.validForMs());
+        }
     }
 
     @Override

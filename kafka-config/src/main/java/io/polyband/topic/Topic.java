@@ -15,7 +15,9 @@ public enum Topic {
     RESULTS,
     ENRICHED,
     DEAD_LETTERS,
+    LATE,
     STATS,
+
     /** The filter's statements. Only {@code replay} asks for them. */
     MESSAGES;
 
@@ -33,6 +35,11 @@ public enum Topic {
         return job + "." + name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
+    /** Whether a job can do without it, on a broker that does not let it be created. */
+    boolean isOptional() {
+        return this == LATE;
+    }
+
     boolean isCompacted() {
         return this == QUERIES || this == BANDS || this == STATS;
     }
@@ -41,7 +48,7 @@ public enum Topic {
         int partitions = switch (this) {
             case TICKS, RESULTS, ENRICHED -> kafka.partitions();
             case BANDS -> BAND_PARTITIONS;
-            case QUERIES, DEAD_LETTERS, STATS, MESSAGES -> 1;
+            case QUERIES, DEAD_LETTERS, LATE, STATS, MESSAGES -> 1;
         };
         NewTopic topic = new NewTopic(of(job), Optional.of(partitions), Optional.ofNullable(kafka.replicationFactor()));
         return !isCompacted()

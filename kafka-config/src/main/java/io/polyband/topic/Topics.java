@@ -35,7 +35,14 @@ public final class Topics {
     private static final long LEADER_RETRY_MS = 50;
 
     /** What was found of one topic. */
-    public record Outcome(String topic, boolean created, List<String> warnings) {}
+    public record Outcome(String topic, Presence presence, List<String> warnings) {}
+
+    /** Whether a topic is there. Only one that a job can do without may stay missing. */
+    public enum Presence {
+        EXISTS,
+        CREATED,
+        MISSING
+    }
 
     private final KafkaSettings kafka;
     private final String job;
@@ -79,6 +86,15 @@ public final class Topics {
         }
     }
 
+    /** Whether one of a job's topics exists, and may be seen. */
+    public static boolean exists(KafkaSettings kafka, String job, Topic topic) {
+        try (Admin admin = Clients.admin(kafka)) {
+            return new Topics(kafka, job, admin)
+                    .await(admin.listTopics().names())
+                    .contains(topic.of(job));
+        }
+    }
+
     private static List<String> inputs(Config config) {
         List<String> own =
                 Stream.of(Topic.values()).map(topic -> topic.of(config.name())).toList();
@@ -99,14 +115,26 @@ public final class Topics {
                         .toList())
                 .values();
         List<Outcome> outcomes = new ArrayList<>();
+        List<String> made = new ArrayList<>();
         for (Topic topic : wanted) {
-            KafkaFuture<Void> creation = creating.get(topic.of(job));
-            outcomes.add(
-                    creation == null
-                            ? new Outcome(topic.of(job), false, warnings(topic))
-                            : new Outcome(topic.of(job), created(creation), List.of()));
+            String name = topic.of(job);
+            KafkaFuture<Void> creation = creating.get(name);
+            if (creation == null) {
+                outcomes.add(new Outcome(name, Presence.EXISTS, warnings(topic)));
+                continue;
+            }
+            try {
+                outcomes.add(new Outcome(name, created(creation) ? Presence.CREATED : Presence.EXISTS, List.of()));
+                made.add(name);
+            } catch (BrokerException e) {
+                if (!topic.isOptional()) {
+                    throw e;
+                }
+                String warning = name + " cannot be created, so a job that starts without it writes nothing there. ";
+                outcomes.add(new Outcome(name, Presence.MISSING, List.of(warning + e.getMessage())));
+            }
         }
-        awaitLeaders(creating.keySet());
+        awaitLeaders(made);
         return outcomes;
     }
 

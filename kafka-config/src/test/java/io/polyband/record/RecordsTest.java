@@ -85,7 +85,7 @@ class RecordsTest {
     @Test
     void aBandSurvivesTheRoundTripAndGarbageIsNoBand() {
         for (Band band : List.of(Band.EXACT, new Band(0.5, 0.01, -1, 7, 0.25))) {
-            BandRecord record = new BandRecord("x", band, 12, 34);
+            BandRecord record = new BandRecord("x", band, 12, 34, 56);
             assertThat(BandRecord.read(record.toJson())).contains(record);
         }
         for (String garbage : List.of(

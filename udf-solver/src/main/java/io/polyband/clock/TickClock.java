@@ -3,35 +3,67 @@ package io.polyband.clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
- * Trails the slowest active partition by its lateness, moves up to the newest tick when all are idle, and never passes
- * the wall clock.
+ * Decides which time is closed. A tick at or before the clock is late. The clock never goes back, and is the latest
+ * time that all of these rules allow:
  *
- * <p>That a partition <em>was</em> idle says nothing of a burst that has just been written to all of them and read from
- * one. So the clock passes a tick on the word of an idle partition only once that partition has been found empty some
- * time after the tick was read: half the lateness later, or a whole {@code idleAfter} for the tick that ends a rest.
+ * <ol>
+ *   <li><b>It knows every partition.</b> It stands still while a topic has one that no reader has reported.
+ *   <li><b>It trails the wall clock</b> by each partition's lateness. The wall time that counts is the one up to which
+ *       the partition has been read, so a pause or a backlog makes no tick late.
+ *   <li><b>It trails each active partition's newest tick</b> by the lateness. A tick is no progress until the wall clock
+ *       reaches it. A partition is active until it has been read to its end and has given no timely tick for {@code
+ *       idleAfter}.
+ *   <li><b>An idle partition counts as level with the newest tick</b>, once it has been found empty a while after that
+ *       tick was read, in case a burst was written to all partitions. The while is half the lateness and at most {@code
+ *       idleAfter}, or all of {@code idleAfter} for the tick that ends a rest.
+ *   <li><b>When all are idle, it goes up to the newest tick</b>, and rests there.
+ * </ol>
  *
- * <p>All wall times come from the reports, so the same reports give the same clock. Not thread-safe.
+ * <p>All times come from the readers' reports, so the same reports give the same clock. Not thread-safe.
  */
 public final class TickClock {
     /** The clock before it has a time. */
     public static final long NONE = Long.MIN_VALUE;
 
-    private static final long LONG_SILENCE_MS = 30_000;
+    /** After this long, a standstill is no longer a pause in recorded ticks or a burst with one timestamp. */
+    private static final long LONG_STANDSTILL_MS = 30_000;
 
     /** A tick that the clock may pass once every idle partition has been found empty at {@code checkAfter}. */
     private record Unconfirmed(long ts, long checkAfter) {}
 
+    /** What has been heard of a partition. The times are by its own reader's wall clock. */
+    private static final class Heard {
+        Progress.Partition report;
+        List<Integer> topicSizes = List.of();
+        long activeAt;
+        long roseAt;
+
+        Heard(Progress.Partition report, long at) {
+            this.report = report;
+            activeAt = at;
+            roseAt = at;
+        }
+    }
+
     private final long idleAfter;
-    private final Map<Integer, Progress.Partition> partitions = new HashMap<>();
+    private final long restoredLatest;
+    private final Map<Integer, Heard> partitions = new HashMap<>();
     private final Deque<Unconfirmed> unconfirmed = new ArrayDeque<>();
-    private int partitionCount;
+
+    /** For each topic, how many of its partitions have been heard of, counting from 0 with no gap. */
+    private final Map<Integer, Integer> heardSizes = new HashMap<>();
+
     private long time;
+    private long latest;
     private long newest;
     private long confirmed;
-    private long wall = NONE;
+
+    /** The wall time at which every idle partition was last found empty. */
+    private long emptyAt = NONE;
 
     /** The wall time at which the newest tick was read; {@link #NONE} if that was before a restore. */
     private long newestReadAt = NONE;
@@ -42,55 +74,100 @@ public final class TickClock {
         this(idleAfter, NONE, NONE);
     }
 
-    /** A clock that carries on from an earlier one's {@link #time()} and {@link #newest()}. */
-    public TickClock(long idleAfter, long time, long newest) {
+    /** A clock that carries on from an earlier one's {@link #time()} and {@link #latest()}. */
+    public TickClock(long idleAfter, long time, long latest) {
         this.idleAfter = idleAfter;
         this.time = time;
-        this.newest = newest;
-        confirmed = newest;
+        this.latest = latest;
+        restoredLatest = latest;
+        newest = time;
+        confirmed = time;
     }
 
     public void update(Progress progress) {
-        wall = Math.max(wall, progress.at());
-        partitionCount = Math.max(partitionCount, progress.partitionCount());
+        latest = Math.max(latest, progress.latest());
+        // The ticks from before a restore are not read again.
+        long restored = Math.min(restoredLatest, progress.at());
+        newest = Math.max(newest, restored);
+        confirmed = Math.max(confirmed, restored);
         for (Progress.Partition partition : progress.partitions()) {
-            partitions.put(partition.rank(), partition);
-            if (partition.newest() > newest) {
-                newest = partition.newest();
-                newestReadAt = progress.at();
-                unconfirmed.add(
-                        new Unconfirmed(newest, progress.at() + (resting ? idleAfter : partition.lateness() / 2)));
-            }
+            hear(partition, progress);
         }
         resting = false;
-        if (partitions.size() >= partitionCount) {
-            advance();
+        if (knowsEveryPartition()) {
+            advance(progress.at());
         }
     }
 
-    private void advance() {
-        long limit = newest;
-        long emptyAt = wall;
-        int idle = 0;
-        for (Progress.Partition partition : partitions.values()) {
-            // A tick from the future must not make the punctual ones late, on whichever partition they come.
-            if (!partition.isIdle() || newest > wall) {
-                limit = Math.min(limit, wall - partition.lateness() - 1);
+    private void hear(Progress.Partition partition, Progress progress) {
+        long at = progress.at();
+        Heard heard = partitions.computeIfAbsent(partition.rank(), rank -> new Heard(partition, at));
+        boolean rose = partition.newest() > heard.report.newest();
+        heard.roseAt = rose ? at : heard.roseAt;
+        // A source whose clock has stopped would be timely for ever, as it would stop this clock too.
+        boolean stopped = at - heard.roseAt - LONG_STANDSTILL_MS > partition.lateness();
+        if ((rose ? partition.newest() : partition.recent()) > time && !stopped) {
+            heard.activeAt = at;
+        }
+        heard.report = partition;
+        heard.topicSizes = progress.topicSizes();
+        if (partition.newest() > newest) {
+            newest = partition.newest();
+            newestReadAt = at;
+            long wait = resting ? idleAfter : Math.min(idleAfter, partition.lateness() / 2);
+            unconfirmed.add(new Unconfirmed(newest, at + wait));
+        }
+    }
+
+    private boolean knowsEveryPartition() {
+        for (Heard heard : partitions.values()) {
+            for (int topic = 0; topic < heard.topicSizes.size(); topic++) {
+                if (heardSize(topic) < heard.topicSizes.get(topic)) {
+                    return false;
+                }
             }
-            if (partition.isIdle()) {
+        }
+        return !partitions.isEmpty();
+    }
+
+    private int heardSize(int topic) {
+        int size = heardSizes.getOrDefault(topic, 0);
+        while (partitions.containsKey(Ranks.of(topic, size))) {
+            heardSizes.put(topic, ++size);
+        }
+        return size;
+    }
+
+    private void advance(long wall) {
+        long limit = newest;
+        long level = newest;
+        int idle = 0;
+        emptyAt = wall;
+        for (Heard heard : partitions.values()) {
+            Progress.Partition partition = heard.report;
+            if (partition.endAt() != NONE && partition.endAt() - heard.activeAt >= idleAfter) {
                 idle++;
-                emptyAt = Math.min(emptyAt, partition.idleAt());
+                emptyAt = Math.min(emptyAt, partition.endAt());
+                limit = Math.min(limit, trailing(partition.endAt(), partition.lateness()));
+                level = Math.min(level, trailing(newest, partition.lateness()));
             } else {
-                // One short, so that a tick exactly as late as allowed is on time.
-                limit = Math.min(
-                        limit, partition.newest() == NONE ? NONE : partition.newest() - partition.lateness() - 1);
+                limit = Math.min(limit, trailing(partition.reached(), partition.lateness()));
             }
         }
         while (!unconfirmed.isEmpty() && unconfirmed.peek().checkAfter() <= emptyAt) {
-            confirmed = unconfirmed.remove().ts();
+            confirmed = Math.max(confirmed, unconfirmed.remove().ts());
         }
-        time = Math.max(time, idle == 0 ? limit : Math.min(limit, confirmed));
-        resting = idle == partitions.size() && unconfirmed.isEmpty();
+        boolean allIdle = idle == partitions.size();
+        if (idle > 0) {
+            limit = Math.min(limit, allIdle ? confirmed : Math.min(confirmed, level));
+        }
+        time = Math.max(time, limit);
+        resting = allIdle && time >= newest;
+    }
+
+    /** One millisecond more than the lateness before {@code ts}, so that a tick exactly as late as allowed is on time. */
+    static long trailing(long ts, long lateness) {
+        return ts == NONE ? NONE : ts - lateness - 1;
     }
 
     /** The clock: a tick at or before it is late. {@link #NONE} at first. */
@@ -98,12 +175,12 @@ public final class TickClock {
         return time;
     }
 
-    /** The time of the newest tick read. */
-    public long newest() {
-        return newest;
+    /** The time of the latest tick read, even if the wall clock has yet to reach it. */
+    public long latest() {
+        return latest;
     }
 
-    /** Whether all partitions are idle, and the clock has gone as far as it can. */
+    /** Whether all partitions are idle, and the clock has come to the newest tick. */
     public boolean isResting() {
         return resting;
     }
@@ -113,9 +190,7 @@ public final class TickClock {
      * recorded ticks makes nothing stale at once. After a long silence, or a restore, it is the wall clock itself.
      */
     public long timeByWall() {
-        if (time == NONE || time < newest) {
-            return time;
-        }
-        return newestReadAt != NONE && wall - newestReadAt < LONG_SILENCE_MS ? time + wall - newestReadAt : wall;
+        boolean pause = newestReadAt != NONE && emptyAt - newestReadAt < LONG_STANDSTILL_MS;
+        return pause ? time + emptyAt - newestReadAt : emptyAt;
     }
 }

@@ -1,4 +1,4 @@
-/** The job's clock: the event time up to which every tick that is not late has been read. */
+/** Which time is closed. Readers gather facts about their partitions, and {@link io.polyband.clock.TickClock} decides. */
 @NullMarked
 package io.polyband.clock;
 

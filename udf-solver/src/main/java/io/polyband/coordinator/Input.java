@@ -11,6 +11,8 @@ final class Input {
     enum State {
         ABSENT,
         INVALID,
+        LOST,
+        BEHIND,
         STALE,
         FRESH
     }
@@ -26,13 +28,20 @@ final class Input {
 
     void accept(Statement next) {
         statement = next;
-        if (next.kind() == Statement.Kind.WITHDRAWN) {
-            state = State.ABSENT;
-        } else if (!next.hasValue()) {
+        state = switch (next.kind()) {
+            case WITHDRAWN -> State.ABSENT;
+            case LOST -> State.LOST;
+            case BEHIND -> State.BEHIND;
+            case STALE -> State.STALE;
+            case REFRESH, NOTICE -> State.FRESH;
+        };
+        if (state != State.ABSENT && !next.hasValue()) {
             state = State.INVALID;
-        } else {
-            state = next.kind() == Statement.Kind.STALE ? State.STALE : State.FRESH;
         }
+    }
+
+    boolean isStale() {
+        return state == State.LOST || state == State.BEHIND || state == State.STALE;
     }
 
     State state() {

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -125,9 +126,8 @@ final class StandingQuery {
             claim = Claim.covering(query, enclosure.value(), low, high);
         }
         Result next;
-        if (count(Input.State.STALE) > 0) {
-            Fault fault = fault("an item has been silent for too long", input -> input.state() == Input.State.STALE);
-            next = result(ts, Status.STALE, claim, fault);
+        if (count(Input.State.LOST) + count(Input.State.BEHIND) + count(Input.State.STALE) > 0) {
+            next = result(ts, Status.STALE, claim, fault(whyStale(), Input::isStale));
         } else if (claim.isWithinBound(query)) {
             next = result(ts, Status.OK, claim, null);
         } else {
@@ -140,6 +140,20 @@ final class StandingQuery {
         }
         boolean lastIsTrue = last != null && Claim.reach(last.value(), low, high) <= last.error();
         return lastIsTrue && !saysMore(next, Objects.requireNonNull(last)) ? null : next;
+    }
+
+    private String whyStale() {
+        StringJoiner reasons = new StringJoiner("; ");
+        if (count(Input.State.LOST) > 0) {
+            reasons.add("ticks were lost (deleted unread, or dropped), and an item has not ticked since");
+        }
+        if (count(Input.State.BEHIND) > 0) {
+            reasons.add("an item's last tick was further behind the clock than ticks.max-behind allows");
+        }
+        if (count(Input.State.STALE) > 0) {
+            reasons.add("an item has been silent for too long");
+        }
+        return reasons.toString();
     }
 
     /** Whether a new result is worth publishing although the last is still true. */

@@ -1,10 +1,13 @@
 package io.polyband.filter;
 
+import io.polyband.filter.Statement.Kind;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
@@ -27,13 +30,25 @@ public final class Filter {
      * @param watched whether a query reads an item; asked when the item is first seen
      * @param staleAfter an item's longest silence in milliseconds, or {@link #NEVER}
      * @param maxUnwatched how many items to hold that no query reads; ticks of further ones are dropped
+     * @param maxBehind a tick further behind the clock is refused; in milliseconds, or {@link #NEVER}
      */
-    public record Settings(Predicate<String> watched, ToLongFunction<String> staleAfter, int maxUnwatched) {}
+    public record Settings(
+            Predicate<String> watched, ToLongFunction<String> staleAfter, int maxUnwatched, long maxBehind) {}
+
+    /** What a filter must remember through a restart, beside its items. The times are {@link Long#MIN_VALUE} for none.
+     *
+     * @param droppedUntil the newest time of a tick that was dropped for lack of room
+     * @param lostUntil ticks that were deleted unread may be as late as this
+     */
+    public record Times(long clock, long droppedUntil, long lostUntil) {
+        public static final Times NONE = new Times(Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE);
+    }
 
     /** What became of an offered tick. */
     public enum Outcome {
         ON_TIME,
         LATE,
+        TOO_FAR_BEHIND,
         DROPPED
     }
 
@@ -41,9 +56,15 @@ public final class Filter {
     private final Consumer<Statement> out;
     private final Map<String, HeldItem> items = new HashMap<>();
     private final List<HeldItem> withWaitingTicks = new ArrayList<>();
+    private final List<String> forgotten = new ArrayList<>();
+
+    /** While it is not known which items are read: those that are held although there is no room for them. */
+    private @Nullable List<HeldItem> surplus;
+
     private int unwatched;
     private long clock;
     private long droppedUntil;
+    private long lostUntil;
 
     /** What {@link #droppedUntil} was when this filter began. No watched item's tick has been dropped since. */
     private final long droppedAtStart;
@@ -52,15 +73,16 @@ public final class Filter {
     private long nextDeadline = NEVER;
 
     public Filter(Settings settings, Consumer<Statement> out) {
-        this(settings, out, Long.MIN_VALUE, Long.MIN_VALUE);
+        this(settings, out, Times.NONE);
     }
 
-    /** A filter that carries on from an earlier one's {@link #clock()} and {@link #droppedUntil()}. */
-    public Filter(Settings settings, Consumer<Statement> out, long clock, long droppedUntil) {
+    /** A filter that carries on from an earlier one's {@link #times()}. */
+    public Filter(Settings settings, Consumer<Statement> out, Times times) {
         this.settings = settings;
         this.out = out;
-        this.clock = clock;
-        this.droppedUntil = droppedUntil;
+        clock = times.clock();
+        droppedUntil = times.droppedUntil();
+        lostUntil = times.lostUntil();
         droppedAtStart = droppedUntil;
     }
 
@@ -71,17 +93,23 @@ public final class Filter {
      */
     public Outcome offer(Tick tick, int rank) {
         HeldItem item = items.get(tick.item());
+        if (tick.ts() <= clock && clock - tick.ts() > settings.maxBehind()) {
+            if (item != null) {
+                distrust(item, Kind.BEHIND, from -> from == rank);
+            }
+            return Outcome.TOO_FAR_BEHIND;
+        }
         if (item == null) {
-            if (unwatched >= settings.maxUnwatched() && !settings.watched().test(tick.item())) {
-                droppedUntil = Math.max(droppedUntil, tick.ts());
+            item = admit(tick);
+            if (item == null) {
                 return Outcome.DROPPED;
             }
-            item = hold(tick.item(), new WaitingTicks());
-        }
-        if (tick.ts() <= item.blindUntil) {
-            return Outcome.DROPPED;
         }
         item.changedSinceSnapshot = true;
+        if (item.doubt != null && item.doubt.until() == tick.ts()) {
+            // It came after the cause of the doubt, and takes the place of a tick that came before.
+            item.doubt = new Doubt(item.doubt.kind(), tick.ts() - 1);
+        }
         if (tick.ts() > clock) {
             if (item.waiting.isEmpty()) {
                 withWaitingTicks.add(item);
@@ -90,12 +118,44 @@ public final class Filter {
             return Outcome.ON_TIME;
         }
         if (tick.ts() > item.ts || (tick.ts() == item.ts && rank >= item.rank)) {
-            item.ts = tick.ts();
-            item.rank = rank;
-            item.validFor = tick.validForMs();
+            item.take(tick.ts(), rank, tick.validForMs(), lostUntil);
             takeEffect(item, clock + 1, tick.value(), tick.band());
         }
         return Outcome.LATE;
+    }
+
+    /**
+     * Notes that ticks were deleted unread. Any item may have had one among them, so each is stale until it ticks again.
+     * If it uses several partitions, that tick must be later than {@code until}.
+     *
+     * @param ranks the partitions in which a loss has just been found. Their waiting ticks came before it.
+     */
+    public void lose(Collection<Integer> ranks, long until) {
+        lostUntil = Math.max(lostUntil, until);
+        if (!ranks.isEmpty()) {
+            items.values().forEach(item -> distrust(item, Kind.LOST, ranks::contains));
+        }
+    }
+
+    /** Drops no tick until {@link #dropSurplus}, as its item may turn out to be read. */
+    public void keepSurplus() {
+        surplus = new ArrayList<>();
+    }
+
+    /** Drops what was held beyond the limit and is read by no query, and returns how many ticks that was. */
+    public long dropSurplus() {
+        long dropped = 0;
+        for (HeldItem item : surplus == null ? List.<HeldItem>of() : surplus) {
+            if (!item.watched) {
+                droppedUntil = Math.max(droppedUntil, item.newestTs(rank -> true));
+                dropped += item.waiting.size() + (item.hasTicked() ? 1 : 0);
+                unwatched--;
+                forget(item);
+            }
+        }
+        withWaitingTicks.removeIf(item -> !items.containsKey(item.name));
+        surplus = null;
+        return dropped;
     }
 
     /** Moves the clock, and decides on every tick that it has now passed. */
@@ -137,8 +197,10 @@ public final class Filter {
     public void watch(String name) {
         HeldItem item = items.get(name);
         if (item == null) {
-            hold(name, new WaitingTicks()).blindUntil = droppedUntil;
-        } else if (!item.watched) {
+            item = hold(name, new WaitingTicks(), droppedUntil);
+            item.changedSinceSnapshot = true;
+        }
+        if (!item.watched) {
             item.watched = true;
             unwatched--;
             restate(item);
@@ -154,7 +216,7 @@ public final class Filter {
             if (item.hasTicked() || !item.waiting.isEmpty()) {
                 unwatched++;
             } else {
-                items.remove(name);
+                forget(item);
             }
         }
     }
@@ -163,13 +225,14 @@ public final class Filter {
         return clock;
     }
 
-    /** The newest time of a tick that was dropped for lack of room. */
-    public long droppedUntil() {
-        return droppedUntil;
+    public Times times() {
+        return new Times(clock, droppedUntil, lostUntil);
     }
 
-    /** Hands over each item that has changed since the last call. */
-    public void snapshotChanges(Consumer<ItemSnapshot> store) {
+    /** Names each item that has been let go since the last call, and then hands over each that has changed. */
+    public void snapshotChanges(Consumer<String> remove, Consumer<ItemSnapshot> store) {
+        forgotten.forEach(remove);
+        forgotten.clear();
         for (HeldItem item : items.values()) {
             if (item.changedSinceSnapshot) {
                 item.changedSinceSnapshot = false;
@@ -180,14 +243,13 @@ public final class Filter {
 
     /** Takes an item back, and says just after the clock what now holds of it. */
     public void restore(ItemSnapshot snapshot) {
-        HeldItem item = hold(snapshot.item(), new WaitingTicks(snapshot.waiting()));
+        HeldItem item = hold(snapshot.item(), new WaitingTicks(snapshot.waiting()), Long.MIN_VALUE);
+        item.strewn = snapshot.strewn();
+        item.doubt = snapshot.doubt();
         item.ts = snapshot.ts();
         item.rank = snapshot.rank();
         item.validFor = snapshot.validForMs();
         item.filter.hold(snapshot.value(), snapshot.sourceBand());
-        if (item.hasTicked() || !item.waiting.isEmpty()) {
-            item.blindUntil = Math.min(item.blindUntil, item.hasTicked() ? item.ts - 1 : item.waiting.firstTs() - 1);
-        }
         if (!item.waiting.isEmpty()) {
             withWaitingTicks.add(item);
         }
@@ -195,16 +257,51 @@ public final class Filter {
             restate(item);
         } else if (item.hasTicked()) {
             send(item, item.filter.withdraw(clock + 1));
+        } else if (item.waiting.isEmpty()) {
+            unwatched--;
+            forget(item);
         }
     }
 
-    private HeldItem hold(String name, WaitingTicks waiting) {
+    /** Holds the item of a first tick, or drops the tick. */
+    private @Nullable HeldItem admit(Tick tick) {
+        if (settings.watched().test(tick.item())) {
+            return hold(tick.item(), new WaitingTicks(), droppedAtStart);
+        }
+        boolean full = unwatched >= settings.maxUnwatched();
+        if (full && surplus == null) {
+            droppedUntil = Math.max(droppedUntil, tick.ts());
+            return null;
+        }
+        HeldItem item = hold(tick.item(), new WaitingTicks(), droppedUntil);
+        if (full && surplus != null) {
+            surplus.add(item);
+        }
+        return item;
+    }
+
+    /** Starts to hold an item whose ticks up to {@code missedUntil} may have been dropped. */
+    private HeldItem hold(String name, WaitingTicks waiting, long missedUntil) {
         HeldItem item = new HeldItem(name, settings.staleAfter().applyAsLong(name), waiting);
         item.watched = settings.watched().test(name);
-        item.blindUntil = item.watched ? droppedAtStart : droppedUntil;
+        item.doubt = missedUntil == Long.MIN_VALUE ? null : new Doubt(Kind.LOST, missedUntil);
         unwatched += item.watched ? 0 : 1;
         items.put(name, item);
         return item;
+    }
+
+    private void forget(HeldItem item) {
+        items.remove(item.name);
+        forgotten.add(item.name);
+    }
+
+    /** Makes an item stale until it has a tick that is newer than all that these partitions have brought of it. */
+    private void distrust(HeldItem item, Kind why, IntPredicate ranks) {
+        boolean isNews = item.doubt == null || item.doubt.kind() != why;
+        item.distrust(why, item.newestTs(ranks));
+        if (isNews && item.watched && item.hasTicked()) {
+            turnStale(item, clock + 1);
+        }
     }
 
     private void release(HeldItem item, long until) {
@@ -214,10 +311,7 @@ public final class Filter {
             if (ts > nextDeadline && ts > item.deadline()) {
                 turnStale(item, item.deadline());
             }
-            item.ts = ts;
-            item.rank = waiting.firstRank();
-            item.validFor = waiting.firstValidFor();
-            item.changedSinceSnapshot = true;
+            item.take(ts, waiting.firstRank(), waiting.firstValidFor(), lostUntil);
             takeEffect(item, ts, waiting.firstValue(), waiting.firstBand());
             waiting.removeFirst();
         }
@@ -225,9 +319,12 @@ public final class Filter {
 
     private void takeEffect(HeldItem item, long at, double value, double band) {
         boolean late = at != item.ts;
-        item.stale = false;
-        if (!item.watched) {
+        item.stale = item.doubt != null;
+        if (!item.watched || item.doubt != null) {
             item.filter.hold(value, item.validFor > 0 ? band : Double.NaN);
+            if (item.watched && item.doubt != null) {
+                send(item, item.filter.stale(at, item.doubt.kind(), late));
+            }
         } else if (item.validFor > 0) {
             send(item, item.filter.onFilteredValue(at, value, band, late));
         } else {
@@ -238,7 +335,7 @@ public final class Filter {
 
     private void restate(HeldItem item) {
         item.stale = false;
-        if (item.deadline() <= clock) {
+        if (item.deadline() <= clock || (item.doubt != null && item.hasTicked())) {
             turnStale(item, clock + 1);
         } else if (item.hasTicked()) {
             send(item, item.filter.restate(clock + 1));
@@ -261,7 +358,8 @@ public final class Filter {
 
     private void turnStale(HeldItem item, long ts) {
         item.stale = true;
-        send(item, item.filter.stale(Math.max(ts, Math.max(clock + 1, item.statedAt))));
+        Kind why = item.doubt == null ? Kind.STALE : item.doubt.kind();
+        send(item, item.filter.stale(Math.max(ts, Math.max(clock + 1, item.statedAt)), why, false));
     }
 
     private void send(HeldItem item, @Nullable Statement statement) {

@@ -69,9 +69,9 @@ public final class ItemFilter {
         return state(ts, same ? Kind.NOTICE : Kind.REFRESH, latest, bandForLatest(), false);
     }
 
-    /** Says that the item is stale, with its last value. The next value is sent whatever it is. */
-    Statement stale(long ts) {
-        Statement stale = state(ts, Kind.STALE, latest, Double.isNaN(sourceBand) ? 0 : bandForLatest(), false);
+    /** Says why the item is stale, with its last value. The next value is sent whatever it is. */
+    Statement stale(long ts, Kind why, boolean late) {
+        Statement stale = state(ts, why, latest, Double.isNaN(sourceBand) ? 0 : bandForLatest(), late);
         forgetStatement();
         return stale;
     }

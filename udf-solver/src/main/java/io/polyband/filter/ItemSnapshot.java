@@ -1,5 +1,7 @@
 package io.polyband.filter;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What the filter must remember of an item through a restart. Bands are not part of it: a restored filter states
  * every item afresh with band 0, and the solver sends new ones.
@@ -10,7 +12,16 @@ package io.polyband.filter;
  * @param validForMs that tick's time of validity if its source filters for itself, else 0
  * @param waiting the ticks that the clock has not passed, five longs each: the time, the bits of the value and of the
  *     band, the time of validity, and the rank
+ * @param strewn whether its ticks have come through more than one partition
  */
 @SuppressWarnings("ArrayRecordComponent") // A million ticks may wait, and the array is handed over, not shared.
 public record ItemSnapshot(
-        String item, long ts, int rank, double value, double sourceBand, long validForMs, long[] waiting) {}
+        String item,
+        long ts,
+        int rank,
+        double value,
+        double sourceBand,
+        long validForMs,
+        long[] waiting,
+        boolean strewn,
+        @Nullable Doubt doubt) {}

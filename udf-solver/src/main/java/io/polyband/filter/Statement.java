@@ -19,7 +19,11 @@ public record Statement(String item, long ts, Kind kind, double value, double ba
         /** The item has been silent for too long. The value and band still cover its last tick. */
         STALE,
         /** No query reads the item, so its source will no longer vouch for it. */
-        WITHDRAWN
+        WITHDRAWN,
+        /** Ticks that may be the item's were lost. The value and band cover the last that was read. */
+        LOST,
+        /** A tick of the item was refused as too far behind the clock. The value and band cover its last good one. */
+        BEHIND
     }
 
     public boolean isRefresh() {

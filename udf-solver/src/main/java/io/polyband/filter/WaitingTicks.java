@@ -1,6 +1,7 @@
 package io.polyband.filter;
 
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 
 /**
  * One item's ticks that the clock has not passed, in time order and at most one for each timestamp. They lie in the
@@ -55,6 +56,10 @@ final class WaitingTicks {
         return head == tail;
     }
 
+    int size() {
+        return (tail - head) / STRIDE;
+    }
+
     long firstTs() {
         return ticks[head + TS];
     }
@@ -84,6 +89,16 @@ final class WaitingTicks {
                 ticks = NONE;
             }
         }
+    }
+
+    /** The time of the newest tick that came through one of these partitions, or {@link Long#MIN_VALUE}. */
+    long newestFrom(IntPredicate ranks) {
+        for (int at = tail - STRIDE; at >= head; at -= STRIDE) {
+            if (ranks.test((int) ticks[at + RANK])) {
+                return ticks[at + TS];
+            }
+        }
+        return Long.MIN_VALUE;
     }
 
     long[] toArray() {

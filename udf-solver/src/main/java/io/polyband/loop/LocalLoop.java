@@ -73,7 +73,7 @@ public final class LocalLoop {
             coordinator.put(query);
             policy.put(query);
         }
-        filter = new Filter(new Filter.Settings(items::contains, staleAfter, 0), heard::add);
+        filter = new Filter(new Filter.Settings(items::contains, staleAfter, 0, Filter.NEVER), heard::add);
     }
 
     /** Takes the next tick, which is no older than the one before. */

@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Which items some query reads. A query ends only when every lane has reported its removal, so its items are stated a
@@ -27,6 +28,11 @@ public final class Demand {
                 || readers.containsKey(item)
                 || justLeft.contains(item)
                 || leaving.contains(item);
+    }
+
+    /** The items that a query reads now, some of them twice. */
+    public Stream<String> items() {
+        return Stream.concat(fileItems.stream(), readers.keySet().stream());
     }
 
     /** Takes a change, and returns the items that its query reads. */

@@ -2,10 +2,11 @@ package io.polyband.timeline;
 
 import static io.polyband.clock.TickClock.NONE;
 
+import io.polyband.coordinator.Result;
 import io.polyband.filter.Statement;
-import io.polyband.query.Query;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +38,7 @@ public final class Timeline {
     public record Snapshot(
             List<Long> laneClocks,
             List<Statement> latest,
-            List<Query> liveQueries,
+            List<QueryChange> liveQueries,
             List<String> fileIds,
             List<Step> pending) {}
 
@@ -50,11 +51,12 @@ public final class Timeline {
     private final Set<String> fileIds;
     private final long[] laneClocks;
     private final boolean[] laneResting;
+    private final BitSet lanesStarted = new BitSet();
     private final long[] changesReported;
     private final Map<Long, Arriving> arriving = new TreeMap<>();
     private final NavigableMap<Long, Step> pending = new TreeMap<>();
     private final Map<String, Statement> latest = new LinkedHashMap<>();
-    private final Map<String, Query> liveQueries = new LinkedHashMap<>();
+    private final Map<String, QueryChange> liveQueries = new LinkedHashMap<>();
 
     /** Ids of queries that the restored state has and the configuration has not, until they have been removed. */
     private final List<String> droppedIds = new ArrayList<>();
@@ -63,7 +65,7 @@ public final class Timeline {
     private boolean opening = true;
 
     private long firstClock = NONE;
-    private long time = NONE;
+    private long run = Result.NO_RUN;
 
     public Timeline(int lanes, Set<String> fileIds) {
         this.fileIds = fileIds;
@@ -95,6 +97,10 @@ public final class Timeline {
     public List<Step> accept(LaneReport report) {
         laneClocks[report.lane()] = report.clock();
         laneResting[report.lane()] = report.resting();
+        if (report.run() != Result.NO_RUN) {
+            run = report.run();
+            lanesStarted.set(report.lane());
+        }
         for (Statement statement : report.statements()) {
             stepAt(statement.ts()).statements().add(statement);
         }
@@ -104,9 +110,14 @@ public final class Timeline {
         return release();
     }
 
-    /** The time as of which the results stand; {@link io.polyband.clock.TickClock#NONE} before the first step. */
+    /** No later step is at or before this time; {@link io.polyband.clock.TickClock#NONE} before the first step. */
     public long time() {
-        return time;
+        return opening ? NONE : clock();
+    }
+
+    /** The job's run, which is known before the first step. */
+    public long run() {
+        return run;
     }
 
     /** The slowest lane's clock. */
@@ -154,7 +165,7 @@ public final class Timeline {
 
     private List<Step> release() {
         long clock = clock();
-        if (clock == NONE) {
+        if (clock == NONE || lanesStarted.cardinality() < laneClocks.length) {
             return List.of();
         }
         boolean resting = isResting();
@@ -173,10 +184,6 @@ public final class Timeline {
         while (!pending.isEmpty() && pending.firstKey() <= (resting ? clock + 1 : clock)) {
             Step step = remember(pending.pollFirstEntry().getValue());
             steps.add(opening ? open(step) : step);
-            time = step.ts();
-        }
-        if (!opening) {
-            time = Math.max(time, clock);
         }
         return steps;
     }
@@ -195,10 +202,9 @@ public final class Timeline {
     }
 
     private boolean remember(QueryChange change) {
-        Query query = change.query();
-        return query == null
+        return change.query() == null
                 ? liveQueries.remove(change.id()) != null
-                : !query.equals(liveQueries.put(query.id(), query));
+                : !change.equals(liveQueries.put(change.id(), change));
     }
 
     private Step open(Step first) {
@@ -211,7 +217,7 @@ public final class Timeline {
                 .map(QueryChange::remove)
                 .forEach(changes::add);
         droppedIds.clear();
-        liveQueries.values().stream().map(QueryChange::put).forEach(changes::add);
+        changes.addAll(liveQueries.values());
         return new Step(first.ts(), List.copyOf(latest.values()), changes);
     }
 

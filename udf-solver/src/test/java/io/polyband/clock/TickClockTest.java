@@ -1,93 +1,236 @@
 package io.polyband.clock;
 
+import static io.polyband.clock.Desk.IDLE_AFTER;
 import static io.polyband.clock.TickClock.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TickClockTest {
     private static final long LATENESS = 200;
-    private static final long WALL = 1_000_000;
+    private static final long HOUR = 3_600_000;
 
-    private final TickClock clock = new TickClock(1_000);
+    private Desk desk = new Desk(LATENESS, 2);
 
     @Test
     void trailsTheSlowestPartitionOnceItHasHeardOfAll() {
-        active(0, 5_000, WALL);
-        assertThat(clock.time()).isEqualTo(NONE);
+        desk.write(0, 5_000);
+        desk.run(100);
+        assertThat(desk.clock.time()).isEqualTo(NONE);
 
-        active(1, 3_000, WALL);
-        assertThat(clock.time()).isEqualTo(3_000 - LATENESS - 1);
+        desk.write(1, 3_000);
+        desk.run(100);
+        assertThat(desk.clock.time()).isEqualTo(3_000 - LATENESS - 1);
     }
 
     @Test
     void movesUpToTheNewestTickAndNoFurtherWhenAllAreIdle() {
+        long readAt = desk.wall;
         rest(5_000);
-        idle(0, 5_000, WALL + 9_000);
+        desk.run(9_000);
+        desk.read(1);
 
-        assertThat(clock.time()).isEqualTo(5_000);
-        assertThat(clock.isResting()).isTrue();
-        assertThat(clock.timeByWall()).isEqualTo(5_000 + 9_000);
+        assertThat(desk.clock.time()).isEqualTo(5_000);
+        assertThat(desk.clock.isResting()).isTrue();
+        assertThat(desk.clock.timeByWall()).isEqualTo(5_000 + desk.wall - readAt);
     }
 
     @Test
     void aBurstAfterARestDoesNotPassAPartitionThatHasYetToShowItsPart() {
         rest(5_000);
+        desk.run(IDLE_AFTER - 100, () -> desk.write(0, 90_000));
+        assertThat(desk.clock.time()).isEqualTo(5_000);
 
-        active(0, 90_000, WALL + 5_000);
-        idle(1, NONE, WALL + 5_500);
-        assertThat(clock.time()).isEqualTo(5_000);
-
-        idle(1, NONE, WALL + 6_000);
-        assertThat(clock.time()).isEqualTo(90_000 - LATENESS - 1);
-    }
-
-    @Test
-    void aTickFromTheFutureMakesNoPunctualTickLate() {
-        active(0, WALL + 50_000, WALL);
-        active(1, WALL + 50_000, WALL);
-
-        assertThat(clock.time()).isEqualTo(WALL - LATENESS - 1);
-    }
-
-    @Test
-    void idlePartitionsDoNotWaitOutTheirLatenessByTheWallClock() {
-        for (long wall : List.of(WALL, WALL + 30_000)) {
-            clock.update(
-                    new Progress(wall, 1, List.of(new Progress.Partition(0, WALL, 60_000, wall > WALL ? wall : NONE))));
-        }
-
-        assertThat(clock.time()).isEqualTo(WALL);
-    }
-
-    @Test
-    void afterARestoreSilenceIsMeasuredByTheWallClockSoWhatWasStaleStaysSo() {
-        TickClock restored = new TickClock(1_000, 5_000, 5_000);
-        restored.update(new Progress(WALL, 1, List.of(new Progress.Partition(0, NONE, LATENESS, WALL))));
-
-        assertThat(restored.timeByWall()).isEqualTo(WALL);
+        desk.run(200, () -> desk.write(0, 90_000));
+        assertThat(desk.clock.time()).isEqualTo(90_000 - LATENESS - 1);
     }
 
     @Test
     void neverGoesBack() {
         rest(5_000);
-        active(1, 10, WALL + 2_000);
+        desk.write(1, 10);
+        desk.run(100);
 
-        assertThat(clock.time()).isEqualTo(5_000);
+        assertThat(desk.clock.time()).isEqualTo(5_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {50_000, 5_000})
+    void aTickFromTheFutureAndAPauseMakeNoPunctualTickLateEvenIfThePauseOutlastsItsLead(long lead) {
+        desk.run(2_000, this::tickEverywhere);
+        desk.write(0, desk.wall + lead, desk.wall + lead);
+        desk.write(1, desk.wall + lead, desk.wall + lead);
+        desk.freeze(8_000, this::tickEverywhere);
+        for (int poll = 0; poll < 100; poll++) {
+            desk.read(10);
+        }
+        desk.run(1_000, this::tickEverywhere);
+
+        assertThat(desk.late).isEmpty();
+        assertThat(desk.clock.time()).isBetween(desk.wall - LATENESS - 20, desk.wall - LATENESS);
+    }
+
+    @Test
+    void aTickFromTheFutureIsNoProgressUntilTheWallClockReachesItAndThenTakesEffect() {
+        long future = desk.wall + 20_000;
+        desk.write(0, future);
+        rest(5_000);
+        assertThat(desk.clock.time()).isEqualTo(5_000);
+        assertThat(desk.clock.isResting()).isTrue();
+
+        desk.run(22_000);
+        assertThat(desk.clock.time()).isEqualTo(future);
+    }
+
+    @Test
+    void onALongBacklogTheClockMovesWithFewTicksWaitingAndATickThatWasFarAheadMakesNoneLate() {
+        desk.run(2_000, this::tickEverywhere);
+        long start = desk.wall;
+        desk.write(0, start + HOUR / 6, start + HOUR / 6);
+        desk.write(1, start + HOUR / 6, start + HOUR / 6);
+        desk.freeze(HOUR / 3, this::tickEverywhere);
+        for (int poll = 0; poll < 600; poll++) {
+            desk.read(100);
+        }
+
+        assertThat(desk.late).isEmpty();
+        // 60,000 ticks of each partition have been read, and no more than its share of 1,000 and one poll wait.
+        assertThat(desk.clock.time()).isGreaterThan(start + 10 * (60_000 - 1_100));
+    }
+
+    @Test
+    void aTickWithinItsLatenessOfTheWallClockIsOnTimeAlthoughAllPartitionsAreIdle() {
+        desk = new Desk(5_000, 2);
+        long first = desk.wall;
+        desk.write(0, first);
+        desk.run(3_000);
+        desk.write(1, first - 500);
+        desk.run(2_100);
+
+        assertThat(desk.late).isEmpty();
+        assertThat(desk.clock.time()).isEqualTo(first);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, HOUR})
+    void aSlowTopicBesideABusyOneKeepsItsLatenessLiveOrInARecording(long age) {
+        desk = new Desk(List.of(LATENESS, 5_000L));
+        desk.create(Ranks.of(0, 0));
+        desk.create(Ranks.of(1, 0));
+        desk.discover();
+        for (int round = 0; round < 5; round++) {
+            desk.run(4_000, () -> desk.write(Ranks.of(0, 0), desk.wall - age));
+            desk.write(Ranks.of(1, 0), desk.wall - age - 5_000);
+        }
+
+        assertThat(desk.late).isEmpty();
+        assertThat(desk.clock.time()).isGreaterThan(desk.wall - age - 5_100);
+    }
+
+    @Test
+    void recordedTicksDoNotWaitOutALongLateness() {
+        desk = new Desk(24 * HOUR, 2);
+        desk.write(0, 5_000);
+        desk.run(2 * IDLE_AFTER);
+
+        assertThat(desk.clock.time()).isEqualTo(5_000);
+    }
+
+    @Test
+    void aPartitionThatGivesOnlyLateTicksDoesNotHoldTheClock() {
+        desk.run(2_000, () -> desk.write(0, desk.wall));
+        desk.run(3_000, () -> {
+            desk.write(0, desk.wall);
+            desk.write(1, desk.wall - HOUR);
+        });
+
+        assertThat(desk.clock.time()).isGreaterThan(desk.wall - LATENESS - 20);
+    }
+
+    @Test
+    void aSourceWhoseClockHasStoppedHoldsTheClockForHalfAMinuteAndNoLonger() {
+        long stoppedAt = desk.wall;
+        desk.run(33_000, () -> {
+            desk.write(0, desk.wall);
+            desk.write(1, stoppedAt);
+        });
+
+        assertThat(desk.clock.time()).isGreaterThan(desk.wall - LATENESS - 20);
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, HOUR})
+    void waitsForANewPartitionUntilItIsRead(long age) {
+        Runnable old = () -> List.of(0, 1).forEach(rank -> desk.write(rank, desk.wall - age));
+        desk.run(2_000, old);
+        desk.create(2);
+        desk.write(2, desk.wall - age);
+        desk.run(5_000, old);
+        desk.discover();
+        desk.run(2_000, old);
+
+        assertThat(desk.late).isEmpty();
+        assertThat(desk.clock.time()).isGreaterThan(desk.wall - age - LATENESS - 200);
+    }
+
+    @Test
+    void aTopicMadeAnewWithFewerPartitionsIsALossInEachAndTheClockCarriesOn() {
+        desk.run(2_000, this::tickEverywhere);
+        desk.remake(1);
+        desk.run(2_000, () -> desk.write(0, desk.wall));
+
+        assertThat(desk.losses).containsExactly(new Progress.Loss(List.of(0, 1), NONE));
+        assertThat(desk.partition(0).bookmark()).isEqualTo(new Bookmark("second", 200));
+        assertThat(desk.clock.time()).isGreaterThan(desk.wall - LATENESS - 20);
+    }
+
+    @Test
+    void afterAnOutageNoPartitionIsIdleForAsLongAgain() {
+        desk.write(0, 5_000);
+        desk.write(1, 4_000);
+        desk.run(100);
+        desk.freeze(4_000, () -> {});
+        desk.run(3_900);
+        assertThat(desk.clock.time()).isEqualTo(4_000 - LATENESS - 1);
+
+        desk.run(200);
+        assertThat(desk.clock.time()).isEqualTo(5_000);
+    }
+
+    @Test
+    void afterARestoreSilenceIsMeasuredByTheWallClockSoWhatWasStaleStaysSo() {
+        desk.clock = new TickClock(IDLE_AFTER, 4_000, 5_000);
+        desk.run(2 * IDLE_AFTER);
+        desk.read(1);
+
+        assertThat(desk.clock.time()).isEqualTo(5_000);
+        assertThat(desk.clock.timeByWall()).isEqualTo(desk.wall);
+    }
+
+    @Test
+    void ticksCountAsWaitingOnlyWhileAnotherPartitionLags() {
+        for (long ts = 1; ts <= 100; ts++) {
+            desk.write(0, 1_000 * ts);
+            desk.write(1, ts);
+            desk.read(1);
+        }
+
+        assertThat(desk.reader.waitingTicks(desk.partition(0), desk.clock.time()))
+                .isEqualTo(100);
+        assertThat(desk.reader.waitingTicks(desk.partition(1), desk.clock.time()))
+                .isZero();
+    }
+
+    private void tickEverywhere() {
+        desk.write(0, desk.wall);
+        desk.write(1, desk.wall);
     }
 
     private void rest(long newest) {
-        active(0, newest, WALL);
-        idle(0, newest, WALL + 1_000);
-        idle(1, NONE, WALL + 1_000);
-    }
-
-    private void active(int partition, long newest, long wall) {
-        clock.update(new Progress(wall, 2, List.of(new Progress.Partition(partition, newest, LATENESS, NONE))));
-    }
-
-    private void idle(int partition, long newest, long wall) {
-        clock.update(new Progress(wall, 2, List.of(new Progress.Partition(partition, newest, LATENESS, wall))));
+        desk.write(0, newest);
+        desk.run(2 * IDLE_AFTER);
     }
 }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 class FilterTest {
     private final List<Statement> said = new ArrayList<>();
     private final Filter filter = new Filter(
-            new Filter.Settings(item -> item.startsWith("x"), item -> item.equals("xs") ? 100 : Filter.NEVER, 1),
+            new Filter.Settings(item -> item.startsWith("x"), item -> item.equals("xs") ? 100 : Filter.NEVER, 1, 1_000),
             said::add);
 
     @Test
@@ -115,14 +115,79 @@ class FilterTest {
 
         filter.watch("held");
         filter.watch("extra");
-        // It is older than the tick that was dropped, so it is not the item's value.
+        // It is older than the tick that was dropped, so it may not be the item's value.
         pass("extra", 8, 7);
         pass("x", 9, 1);
         filter.unwatch("held");
 
         assertThat(said)
                 .extracting(Statement::item, Statement::kind)
-                .containsExactly(tuple("held", Kind.REFRESH), tuple("x", Kind.REFRESH), tuple("held", Kind.WITHDRAWN));
+                .containsExactly(
+                        tuple("held", Kind.REFRESH),
+                        tuple("extra", Kind.LOST),
+                        tuple("x", Kind.REFRESH),
+                        tuple("held", Kind.WITHDRAWN));
+    }
+
+    @Test
+    void aTickTooFarBehindMakesItsItemStaleUntilAGoodOneComesAfterIt() {
+        pass("x", 5_000, 44);
+        filter.offer(new Tick("x", 5_010, 45), 0);
+        assertThat(filter.offer(new Tick("x", 4_000, 1), 0)).isEqualTo(Filter.Outcome.LATE);
+        assertThat(filter.offer(new Tick("x", 3_999, 999), 0)).isEqualTo(Filter.Outcome.TOO_FAR_BEHIND);
+        filter.advance(5_020);
+        pass("x", 5_030, 45);
+
+        assertSaid(
+                tuple(5_000L, Kind.REFRESH, 44.0, 0.0),
+                tuple(5_001L, Kind.BEHIND, 44.0, 0.0),
+                tuple(5_010L, Kind.BEHIND, 45.0, 0.0),
+                tuple(5_030L, Kind.REFRESH, 45.0, 0.0));
+    }
+
+    @Test
+    void afterALossAnItemIsStaleUntilATickThatCameAfterIt() {
+        pass("x", 10, 1);
+        filter.offer(new Tick("x", 20, 2), 0);
+        filter.lose(List.of(0), Long.MIN_VALUE);
+        pass("x", 30, 3);
+
+        assertThat(said)
+                .extracting(Statement::ts, Statement::kind)
+                .containsExactly(
+                        tuple(10L, Kind.REFRESH),
+                        tuple(11L, Kind.LOST),
+                        tuple(20L, Kind.LOST),
+                        tuple(30L, Kind.REFRESH));
+    }
+
+    @Test
+    void anItemThatUsesSeveralPartitionsStaysStaleForAsLongAsOneOfThemHasAGap() {
+        pass("x", 10, 1);
+        filter.lose(List.of(0), 99);
+        filter.offer(new Tick("x", 50, 2), 1);
+        filter.offer(new Tick("x", 100, 3), 0);
+        filter.advance(100);
+
+        assertThat(said)
+                .extracting(Statement::ts, Statement::kind)
+                .containsExactly(
+                        tuple(10L, Kind.REFRESH),
+                        tuple(11L, Kind.LOST),
+                        tuple(50L, Kind.LOST),
+                        tuple(100L, Kind.REFRESH));
+    }
+
+    @Test
+    void whileTheQueriesAreNotKnownNoTickIsDropped() {
+        filter.keepSurplus();
+        List.of("held", "wanted", "extra").forEach(item -> filter.offer(new Tick(item, 1, 5), 0));
+        filter.watch("wanted");
+
+        assertThat(filter.dropSurplus()).isEqualTo(1);
+        filter.watch("extra");
+        filter.advance(1);
+        assertThat(said).extracting(Statement::item, Statement::kind).containsExactly(tuple("wanted", Kind.REFRESH));
     }
 
     private void startWithBand(double value, double band) {

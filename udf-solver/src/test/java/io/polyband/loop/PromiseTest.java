@@ -112,14 +112,15 @@ class PromiseTest {
     private static final class Lane {
         final int number;
         final List<Statement> said = new ArrayList<>();
-        final Filter filter = new Filter(new Filter.Settings(RandomFormula.ITEMS::contains, item -> 40, 0), said::add);
+        final Filter filter =
+                new Filter(new Filter.Settings(RandomFormula.ITEMS::contains, item -> 40, 0, Filter.NEVER), said::add);
 
         Lane(int number) {
             this.number = number;
         }
 
         LaneReport report() {
-            LaneReport report = new LaneReport(number, filter.clock(), false, List.copyOf(said), null, Totals.ZERO);
+            LaneReport report = new LaneReport(number, 1, filter.clock(), false, List.copyOf(said), null, Totals.ZERO);
             said.clear();
             return report;
         }

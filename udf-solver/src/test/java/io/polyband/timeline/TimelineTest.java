@@ -82,7 +82,7 @@ class TimelineTest {
     }
 
     private List<Step> report(int lane, long clock, boolean resting, QueryChange change, Statement... statements) {
-        return timeline.accept(new LaneReport(lane, clock, resting, List.of(statements), change, Totals.ZERO));
+        return timeline.accept(new LaneReport(lane, 1, clock, resting, List.of(statements), change, Totals.ZERO));
     }
 
     private static Statement statement(String item, long ts) {

@@ -3,6 +3,7 @@ package io.polyband.cli.client;
 import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.cli.shell.LocalBroker;
 import io.polyband.topic.Topics;
+import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -27,7 +28,9 @@ public final class TopicsCommand implements Runnable {
     @Override
     public void run() {
         for (Topics.Outcome outcome : Topics.ensure(broker.connect(arguments.read()))) {
-            spec.commandLine().getOut().println((outcome.created() ? "created  " : "exists   ") + outcome.topic());
+            spec.commandLine()
+                    .getOut()
+                    .printf("%-9s%s%n", outcome.presence().name().toLowerCase(Locale.ROOT), outcome.topic());
             outcome.warnings().forEach(warning -> spec.commandLine().getErr().println("warning: " + warning));
         }
     }

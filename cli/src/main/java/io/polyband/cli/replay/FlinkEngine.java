@@ -104,6 +104,7 @@ final class FlinkEngine {
                         ticks.lateness(),
                         ticks.idleAfter(),
                         ticks.maxAhead(),
+                        ticks.maxBehind(),
                         ticks.staleAfter(),
                         ticks.maxItems(),
                         List.of()),

@@ -110,8 +110,12 @@ function showSelected(query, clock) {
     result.revision != null && `revision ${result.revision}`,
   ].filter(Boolean).join(" · "));
   text("detail-expression", query?.expression ?? "");
-  text("detail-reason", (result.reason ?? "") + faulty);
-  byId("detail-reason").hidden = !result.reason;
+  const notes = [
+    result.reason && result.reason + faulty,
+    result.refused && `its replacement was refused: ${result.refused}`,
+  ].filter(Boolean);
+  text("detail-reason", notes.join("; "));
+  byId("detail-reason").hidden = notes.length === 0;
   byId("detail-json").hidden = !query?.result;
   byId("detail-json").href = `api/results/${encodeURIComponent(query?.id ?? "")}`;
   plot.show(query?.history ?? [], clock, query?.alerts ?? []);

@@ -21,14 +21,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The bands of the present solver, for a parallelism of 1. It has no splits and no state, so a bands topic that is
- * missing, broken or ahead of a checkpoint cannot fail the job. Bands from before the start are skipped: they were
- * chosen for another time and perhaps for other queries, and a new solver sends its own.
+ * missing, broken or ahead of a checkpoint cannot fail the job. The filter takes only its own run's bands, so
+ * those that are clearly older are not even passed on.
  */
 public final class BandSource implements Source<Intake, SourceSplit, Boolean> {
     private static final long serialVersionUID = 1L;
 
-    /** Allows for a solver that started first, or whose clock is behind. */
-    private static final long HEAD_START_MS = 2_000;
+    /** Allows for a solver whose clock is behind. */
+    private static final long HEAD_START_MS = 60_000;
 
     private final KafkaSettings kafka;
     private final String job;

@@ -1,19 +1,27 @@
 package io.polyband.job.intake;
 
+import io.polyband.clock.Bookmark;
+import io.polyband.clock.PartitionProgress;
 import io.polyband.clock.Progress;
+import io.polyband.clock.ReaderProgress;
+import io.polyband.clock.Survey;
 import io.polyband.clock.TickClock;
 import io.polyband.filter.Tick;
 import io.polyband.job.wire.Intake;
 import io.polyband.job.wire.Lanes;
 import io.polyband.job.wire.TickBatch;
+import io.polyband.record.DeadLetter;
 import io.polyband.topic.Clients;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -22,17 +30,19 @@ import org.apache.flink.metrics.MetricGroup;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.LogTruncationException;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The thread that polls Kafka for one subtask, decodes ticks, and packs them into a batch for each lane. */
-final class Fetcher implements Runnable {
+final class Fetcher implements Runnable, PartitionReader.Output {
     private static final Logger LOG = LoggerFactory.getLogger(Fetcher.class);
 
     /** A batch for every lane has a fixed cost, so a trickle of ticks is gathered for this long. */
@@ -50,21 +60,20 @@ final class Fetcher implements Runnable {
     /** A partition's share of those is never smaller than this. */
     private static final int LEAST_AHEAD = 8_192;
 
-    /** While a partition is paused, a poll waits only this long, so that the partition can resume in time. */
-    private static final long PAUSED_MS = 10;
+    /** While the clock moves, a poll waits only this long, so that surveys are passed on and paused partitions resume. */
+    private static final long BRISK_POLL_MS = 4;
 
-    /** What one subtask has read since its last fetch, and the offsets after it. */
-    record Fetch(List<Intake> records, Map<TopicPartition, Long> offsets, Progress progress) {}
+    private static final long QUIET_POLL_MS = 50;
+
+    /** What one subtask has read since its last fetch, and where reading carries on after it. */
+    record Fetch(List<Intake> records, Map<TopicPartition, Bookmark> bookmarks, Progress progress) {}
 
     private final TickTopics topics;
     private final Handover<Fetch> out;
 
-    /** How often progress is reported without ticks. Well below the lateness, so idle partitions add no delay. */
-    private final long period;
-
     // Written by the task thread.
     private final Queue<KafkaPartitionSplit> newSplits = new ConcurrentLinkedQueue<>();
-    private final Queue<Map<TopicPartition, Long>> commits = new ConcurrentLinkedQueue<>();
+    private final Queue<Map<TopicPartition, Bookmark>> commits = new ConcurrentLinkedQueue<>();
     private volatile long clock = TickClock.NONE;
 
     // Read by metric reporters.
@@ -73,19 +82,23 @@ final class Fetcher implements Runnable {
     private volatile long waitingTicks;
 
     private final Map<TopicPartition, PartitionReader> partitions = new HashMap<>();
-    private final Map<TopicPartition, Long> offsets = new HashMap<>();
+    private final ReaderProgress progress;
     private final TickBatch.Builder[] lanes = new TickBatch.Builder[Lanes.COUNT];
     private List<Intake> records = new ArrayList<>();
     private int gathered;
     private long handedOverAt;
-    private int partitionCount;
-    private long countedAt;
-    private boolean unanswered;
+    private boolean surveyed;
+    private long pacedBy = TickClock.NONE;
 
     Fetcher(TickTopics topics, Handover<Fetch> out) {
         this.topics = topics;
         this.out = out;
-        period = Math.max(10, Math.min(100, topics.ticks().lateness().toMillis() / 4));
+        progress = new ReaderProgress(new ReaderProgress.Settings(
+                topics.latenesses(),
+                topics.ticks().maxAhead().toMillis(),
+                topics.events() == null,
+                MAX_AHEAD,
+                LEAST_AHEAD));
         Arrays.setAll(lanes, TickBatch.Builder::new);
     }
 
@@ -93,7 +106,7 @@ final class Fetcher implements Runnable {
         newSplits.add(split);
     }
 
-    void commit(Map<TopicPartition, Long> checkpointed) {
+    void commit(Map<TopicPartition, Bookmark> checkpointed) {
         commits.add(checkpointed);
     }
 
@@ -122,10 +135,10 @@ final class Fetcher implements Runnable {
                             Integer.toString(POLL_RECORDS),
                             ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
                             "100"));
-            try (IdleCheck idleCheck = new IdleCheck(topics, period)) {
+            try (Surveyor surveyor = Surveyor.start(topics)) {
                 while (!out.isClosed()) {
                     try {
-                        fetch(consumer, idleCheck);
+                        fetch(consumer, surveyor);
                     } catch (OffsetOutOfRangeException e) {
                         reset(consumer, e);
                     }
@@ -139,29 +152,78 @@ final class Fetcher implements Runnable {
         }
     }
 
-    private void fetch(Consumer<byte[], byte[]> consumer, IdleCheck idleCheck) {
-        takeSplits(consumer);
-        countPartitions(consumer);
-        if (partitions.isEmpty() || partitionCount == 0) {
-            LockSupport.parkNanos(Duration.ofMillis(period).toNanos());
-            return;
-        }
-        commitOffsets(consumer);
-        pace(consumer);
-        long quiet = pausedPartitions > 0 ? PAUSED_MS : period;
-        ConsumerRecords<byte[], byte[]> polled =
-                consumer.poll(Duration.ofMillis(gathered > 0 || idleCheck.isWaiting() ? GATHER_MS : quiet));
-        long now = System.currentTimeMillis();
-        partitions.forEach((name, partition) -> partition.read(
-                polled.records(name), now, this::add, letter -> records.add(new Intake.Unreadable(letter))));
-        gathered += polled.count();
-        polled.nextOffsets().forEach((name, next) -> offsets.put(name, next.offset()));
-        readOffsets(consumer);
+    @Override
+    public void tick(Tick tick, int rank, @Nullable ConsumerRecord<byte[], byte[]> origin) {
+        lanes[topics.lane(tick)].add(tick, rank, origin);
+    }
 
-        boolean foundIdle = idleCheck.update(partitions, offsets, now);
-        boolean due = Math.abs(now - handedOverAt) >= (gathered > 0 ? GATHER_MS : 2 * quiet);
-        if (foundIdle || gathered >= FULL_FETCH || (due && polled.count() < POLL_RECORDS)) {
-            handOver(now);
+    @Override
+    public void unreadable(DeadLetter letter) {
+        records.add(new Intake.Unreadable(letter));
+    }
+
+    private void fetch(Consumer<byte[], byte[]> consumer, Surveyor surveyor) {
+        takeSplits(surveyor);
+        commitOffsets(consumer);
+        pace(consumer, surveyor);
+        int polled = poll(consumer, Duration.ofMillis(surveyor.isBrisk() ? BRISK_POLL_MS : QUIET_POLL_MS));
+        gathered += polled;
+        if (polled > 0) {
+            surveyor.hurry();
+        }
+        for (Survey survey = surveyor.poll(); survey != null; survey = surveyor.poll()) {
+            take(survey, consumer);
+        }
+        long now = System.currentTimeMillis();
+        progress.update(now);
+        boolean due = surveyed || (gathered > 0 && Math.abs(now - handedOverAt) >= GATHER_MS);
+        if (gathered >= FULL_FETCH || (due && polled < POLL_RECORDS)) {
+            handOver();
+        }
+    }
+
+    /** Reads what has come, and returns how many records that was. */
+    private int poll(Consumer<byte[], byte[]> consumer, Duration patience) {
+        if (consumer.assignment().isEmpty()) {
+            LockSupport.parkNanos(patience.toNanos());
+            return 0;
+        }
+        ConsumerRecords<byte[], byte[]> polled = consumer.poll(patience);
+        long now = System.currentTimeMillis();
+        polled.partitions().forEach(name -> reader(name).read(polled.records(name), now, this));
+        polled.nextOffsets().forEach((name, next) -> reader(name).progress.readTo(next.offset()));
+        // Positions also move without records: at the start, and past transaction markers and expired records.
+        for (TopicPartition name : consumer.assignment()) {
+            try {
+                reader(name).progress.readTo(consumer.position(name, Duration.ZERO));
+            } catch (TimeoutException e) {
+                LOG.debug("The position in {} is not known yet", name);
+            }
+        }
+        return polled.count();
+    }
+
+    /** Reads the partitions that the survey shows to exist, each from where its progress says. */
+    private void take(Survey survey, Consumer<byte[], byte[]> consumer) {
+        surveyed = true;
+        List<PartitionProgress> remade = progress.survey(survey);
+        Set<TopicPartition> before = Set.copyOf(consumer.assignment());
+        Set<TopicPartition> readable = new HashSet<>(partitions.keySet());
+        readable.removeIf(name -> !reader(name).progress.isReadable());
+        if (!readable.equals(before)) {
+            consumer.assign(readable);
+        }
+        partitions.forEach((name, partition) -> {
+            boolean anew = remade.contains(partition.progress);
+            if (anew) {
+                countLoss(name + " was made anew");
+            }
+            if (readable.contains(name) && (anew || !before.contains(name))) {
+                seek(consumer, name);
+            }
+        });
+        if (!remade.isEmpty()) {
+            handOver();
         }
     }
 
@@ -170,114 +232,85 @@ final class Fetcher implements Runnable {
         Map<TopicPartition, OffsetAndMetadata> divergent =
                 gone instanceof LogTruncationException truncation ? truncation.divergentOffsets() : Map.of();
         gone.offsetOutOfRangePartitions().forEach((name, offset) -> {
-            LOG.error(
-                    "Offset {} of {} no longer exists. Results miss any ticks that were deleted unread", offset, name);
-            offsetResets.incrementAndGet();
+            countLoss("Offset " + offset + " of " + name + " no longer exists");
             OffsetAndMetadata lastShared = divergent.get(name);
-            if (lastShared != null) {
-                offsets.put(name, lastShared.offset());
-                consumer.seek(name, lastShared);
-            } else {
-                offsets.put(name, KafkaPartitionSplit.EARLIEST_OFFSET);
-                consumer.seekToBeginning(List.of(name));
-            }
+            reader(name).progress.lose(lastShared == null ? Bookmark.BEGINNING : lastShared.offset());
+            seek(consumer, name);
         });
+        handOver();
     }
 
-    private void add(Tick tick, int rank) {
-        lanes[topics.lane(tick)].add(tick, rank);
+    private void countLoss(String what) {
+        LOG.error("{}, so ticks may be lost. Queries are stale until their items tick again", what);
+        offsetResets.incrementAndGet();
     }
 
-    private void handOver(long now) {
-        Progress progress = new Progress(
-                now,
-                partitionCount,
-                partitions.values().stream().map(PartitionReader::progress).toList());
-        for (TickBatch.Builder lane : lanes) {
-            records.add(new Intake.Ticks(lane.build(progress)));
+    private void seek(Consumer<byte[], byte[]> consumer, TopicPartition name) {
+        long offset = reader(name).progress.bookmark().offset();
+        if (offset >= 0) {
+            consumer.seek(name, offset);
+        } else if (offset == Bookmark.BEGINNING) {
+            consumer.seekToBeginning(List.of(name));
+        } else {
+            consumer.seekToEnd(List.of(name));
         }
-        out.put(new Fetch(records, Map.copyOf(offsets), progress));
+    }
+
+    private void handOver() {
+        handedOverAt = System.currentTimeMillis();
+        Progress report = progress.report(handedOverAt);
+        for (TickBatch.Builder lane : lanes) {
+            records.add(new Intake.Ticks(lane.build(report)));
+        }
+        Map<TopicPartition, Bookmark> bookmarks = new HashMap<>();
+        partitions.forEach((name, partition) -> bookmarks.put(name, partition.progress.bookmark()));
+        out.put(new Fetch(records, bookmarks, report));
         records = new ArrayList<>();
         gathered = 0;
-        handedOverAt = now;
+        surveyed = false;
     }
 
-    private void takeSplits(Consumer<byte[], byte[]> consumer) {
+    private void takeSplits(Surveyor surveyor) {
         for (KafkaPartitionSplit split = newSplits.poll(); split != null; split = newSplits.poll()) {
             TopicPartition name = split.getTopicPartition();
-            partitions.put(name, new PartitionReader(topics, name, System.currentTimeMillis()));
-            consumer.assign(partitions.keySet());
-            if (split.getStartingOffset() >= 0) {
-                consumer.seek(name, split.getStartingOffset());
-                offsets.put(name, split.getStartingOffset());
-            } else if (split.getStartingOffset() == KafkaPartitionSplit.EARLIEST_OFFSET) {
-                consumer.seekToBeginning(List.of(name));
-            } else {
-                consumer.seekToEnd(List.of(name));
-            }
+            PartitionProgress start = progress.assign(topics.rank(name), BookmarkSplit.bookmarkOf(split));
+            partitions.put(name, new PartitionReader(topics, name, start));
+            surveyor.add(name);
         }
     }
 
-    /** Positions also move without records: at the start, and past transaction markers and expired records. */
-    private void readOffsets(Consumer<byte[], byte[]> consumer) {
-        for (TopicPartition name : partitions.keySet()) {
-            try {
-                offsets.put(name, consumer.position(name, Duration.ZERO));
-            } catch (TimeoutException e) {
-                LOG.debug("The position in {} is not known yet", name);
-            }
-        }
-    }
-
-    /** The clock waits until it has heard of this many partitions. */
-    private void countPartitions(Consumer<byte[], byte[]> consumer) {
-        long now = System.currentTimeMillis();
-        if (partitionCount == 0 || Math.abs(now - countedAt) >= TickSource.DISCOVERY_MS) {
-            countedAt = now;
-            try {
-                int[] counts = topics.names().stream()
-                        .mapToInt(topic -> consumer.partitionsFor(topic, Duration.ofSeconds(1))
-                                .size())
-                        .toArray();
-                unanswered = false;
-                if (Arrays.stream(counts).allMatch(count -> count > 0)) {
-                    partitionCount = Arrays.stream(counts).sum();
-                }
-            } catch (TimeoutException e) {
-                if (!unanswered) {
-                    LOG.warn("Kafka does not answer, so the clock stands still");
-                }
-                unanswered = true;
-            }
-        }
-    }
-
-    private void pace(Consumer<byte[], byte[]> consumer) {
-        long quota = Math.max(LEAST_AHEAD, MAX_AHEAD / partitions.size());
+    private void pace(Consumer<byte[], byte[]> consumer, Surveyor surveyor) {
         long time = clock;
-        long now = System.currentTimeMillis();
         long waiting = 0;
         int paused = 0;
-        for (Map.Entry<TopicPartition, PartitionReader> partition : partitions.entrySet()) {
-            long ahead = partition.getValue().ticksAheadOf(time);
+        for (TopicPartition name : consumer.assignment()) {
+            long ahead = progress.waitingTicks(reader(name).progress, time);
             waiting += ahead;
-            if (ahead > quota || partition.getValue().isStartingTooFast(now)) {
+            if (ahead > progress.share()) {
                 paused++;
-                consumer.pause(List.of(partition.getKey()));
+                consumer.pause(List.of(name));
             } else {
-                consumer.resume(List.of(partition.getKey()));
+                consumer.resume(List.of(name));
             }
         }
         waitingTicks = waiting;
         pausedPartitions = paused;
+        if (time != pacedBy) {
+            surveyor.hurry();
+        }
+        pacedBy = time;
+    }
+
+    private PartitionReader reader(TopicPartition name) {
+        return Objects.requireNonNull(partitions.get(name));
     }
 
     private void commitOffsets(Consumer<byte[], byte[]> consumer) {
-        for (Map<TopicPartition, Long> next = commits.poll(); next != null; next = commits.poll()) {
+        for (Map<TopicPartition, Bookmark> next = commits.poll(); next != null; next = commits.poll()) {
             Map<TopicPartition, OffsetAndMetadata> known = new HashMap<>();
-            next.forEach((name, offset) -> {
-                if (offset >= 0) {
-                    known.put(name, new OffsetAndMetadata(offset));
+            next.forEach((name, bookmark) -> {
+                if (bookmark.offset() >= 0 && consumer.assignment().contains(name)) {
+                    known.put(name, new OffsetAndMetadata(bookmark.offset()));
                 }
             });
             consumer.commitAsync(known, (committed, failure) -> {

@@ -2,20 +2,17 @@ package io.polyband.job.intake;
 
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
-import java.io.IOException;
-import java.util.List;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
 import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The connector's enumerator, which also tells the readers where the clock stands, so that they can pause partitions
  * that run far ahead of it. This copy of the clock only paces them; the lanes' clocks decide what is late.
  */
-final class Pacemaker implements SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> {
+final class Pacemaker extends ForwardingEnumerator {
 
     /** From a reader. */
     record Reported(Progress progress) implements SourceEvent {}
@@ -23,7 +20,6 @@ final class Pacemaker implements SplitEnumerator<KafkaPartitionSplit, KafkaSourc
     /** The answer. */
     record ClockAt(long time) implements SourceEvent {}
 
-    private final SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> connector;
     private final SplitEnumeratorContext<KafkaPartitionSplit> context;
     private final long idleAfter;
     private TickClock clock;
@@ -32,7 +28,7 @@ final class Pacemaker implements SplitEnumerator<KafkaPartitionSplit, KafkaSourc
             SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> connector,
             SplitEnumeratorContext<KafkaPartitionSplit> context,
             TickTopics topics) {
-        this.connector = connector;
+        super(connector);
         this.context = context;
         idleAfter = topics.ticks().idleAfter().toMillis();
         clock = new TickClock(idleAfter);
@@ -50,31 +46,6 @@ final class Pacemaker implements SplitEnumerator<KafkaPartitionSplit, KafkaSourc
     public void addReader(int subtask) {
         // After a failure the readers go back to their last checkpoint, and so must this clock.
         clock = new TickClock(idleAfter);
-        connector.addReader(subtask);
-    }
-
-    @Override
-    public void start() {
-        connector.start();
-    }
-
-    @Override
-    public void handleSplitRequest(int subtask, @Nullable String host) {
-        connector.handleSplitRequest(subtask, host);
-    }
-
-    @Override
-    public void addSplitsBack(List<KafkaPartitionSplit> splits, int subtask) {
-        connector.addSplitsBack(splits, subtask);
-    }
-
-    @Override
-    public KafkaSourceEnumState snapshotState(long checkpoint) throws Exception {
-        return connector.snapshotState(checkpoint);
-    }
-
-    @Override
-    public void close() throws IOException {
-        connector.close();
+        super.addReader(subtask);
     }
 }

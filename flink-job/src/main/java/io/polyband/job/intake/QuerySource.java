@@ -2,6 +2,7 @@ package io.polyband.job.intake;
 
 import io.polyband.config.Config;
 import io.polyband.config.KafkaSettings;
+import io.polyband.input.BadInputException;
 import io.polyband.job.wire.Intake;
 import io.polyband.topic.Clients;
 import io.polyband.topic.Topic;
@@ -18,6 +19,7 @@ import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /**
  * The queries topic, through Flink's Kafka source and a {@link QuerySourceReader}. It runs at a parallelism of 1, so
@@ -27,25 +29,29 @@ public final class QuerySource implements Source<Intake, KafkaPartitionSplit, Ka
     private static final long serialVersionUID = 1L;
 
     private final KafkaSettings kafka;
+    private final String job;
     private final String topic;
+    private final QueryFormat format;
     private final KafkaSource<Intake> connector;
 
     /** The source for a job whose configuration holds the queries with these ids. */
     public QuerySource(Config config, Set<String> fileIds) {
         kafka = config.kafka();
-        topic = Topic.QUERIES.of(config.name());
+        job = config.name();
+        topic = Topic.QUERIES.of(job);
+        format = new QueryFormat(fileIds);
         connector = KafkaSource.<Intake>builder()
                 .setProperties(Clients.consumerProperties(kafka, Map.of("commit.offsets.on.checkpoint", "false")))
                 .setClientIdPrefix(topic)
                 .setTopics(topic)
                 .setStartingOffsets(OffsetsInitializer.earliest())
-                .setDeserializer(new QueryFormat(fileIds))
+                .setDeserializer(format)
                 .build();
     }
 
     @Override
     public SourceReader<Intake, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
-        return new QuerySourceReader(connector.createReader(context), kafka, topic);
+        return new QuerySourceReader(connector.createReader(context), new QueryHistory(kafka, topic, format));
     }
 
     @Override
@@ -56,22 +62,33 @@ public final class QuerySource implements Source<Intake, KafkaPartitionSplit, Ka
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context) throws Exception {
-        return connector.createEnumerator(context);
+        return new RunIssuer(connector.createEnumerator(context), context, kafka, job);
     }
 
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) throws Exception {
-        return connector.restoreEnumerator(context, state);
+        state.splits().forEach(saved -> requireOwn(saved.split()));
+        return new RunIssuer(connector.restoreEnumerator(context, state), context, kafka, job);
     }
 
     @Override
     public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
-        return connector.getSplitSerializer();
+        return new BookmarkSplit.Serializer(connector.getSplitSerializer());
     }
 
     @Override
     public SimpleVersionedSerializer<KafkaSourceEnumState> getEnumeratorCheckpointSerializer() {
         return connector.getEnumeratorCheckpointSerializer();
+    }
+
+    /** A job's topics bear its name, so the saved offsets tell whose state this is. */
+    private void requireOwn(KafkaPartitionSplit saved) {
+        if (!saved.getTopic().equals(topic)) {
+            String owner = saved.getTopic().substring(0, saved.getTopic().lastIndexOf('.'));
+            throw new SuppressRestartsException(new BadInputException(
+                    "the saved state belongs to the job named '%s', and this job's name is '%s'. Start it without that state, or set name: %s"
+                            .formatted(owner, job, owner)));
+        }
     }
 }

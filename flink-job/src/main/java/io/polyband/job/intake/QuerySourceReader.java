@@ -1,65 +1,98 @@
 package io.polyband.job.intake;
 
-import io.polyband.config.KafkaSettings;
+import io.polyband.clock.Bookmark;
 import io.polyband.job.wire.Intake;
-import io.polyband.topic.Follower;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.ReaderOutput;
+import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
+import org.jspecify.annotations.Nullable;
 
-/** The connector's reader, which also says when it has emitted all that the topic held at the start. */
+/**
+ * Emits the {@link QueryHistory}, starts the run, and then leaves the topic to the connector's reader. A checkpoint
+ * falls before or after the whole history.
+ */
 final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSplit> {
-    /** How far from a partition's end to look for its last record, past the markers of transactions. */
-    private static final int TAIL = 100;
-
-    /** The connector commits no offsets here, so it keeps nothing under a checkpoint's number. */
-    private static final long NO_CHECKPOINT = -1;
-
     private final SourceReader<Intake, KafkaPartitionSplit> connector;
+    private final QueryHistory history;
 
-    /** By partition, the offset of its last record at the start. */
-    private final CompletableFuture<Map<Integer, Long>> lastOffsets;
+    /** The splits that have come before the start. */
+    private final List<KafkaPartitionSplit> held = new ArrayList<>();
 
-    private boolean endsKnown;
-    private boolean caughtUp;
+    private final CompletableFuture<Long> run = new CompletableFuture<>();
+    private final CompletableFuture<QueryHistory.Found> found = new CompletableFuture<>();
+    private final CompletableFuture<Void> ready =
+            CompletableFuture.allOf(run, found).exceptionally(failure -> null);
+    private @Nullable Thread thread;
+    private boolean gateClosed;
+    private boolean started;
 
-    QuerySourceReader(SourceReader<Intake, KafkaPartitionSplit> connector, KafkaSettings kafka, String topic) {
+    QuerySourceReader(SourceReader<Intake, KafkaPartitionSplit> connector, QueryHistory history) {
         this.connector = connector;
-        lastOffsets = CompletableFuture.supplyAsync(
-                () -> lastOffsets(kafka, topic), task -> new Thread(task, "polyband-queries").start());
+        this.history = history;
+    }
+
+    /** Flink has handed over the restored splits by now. */
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // It is the one in the field.
+    public void start() {
+        connector.start();
+        List<KafkaPartitionSplit> restored = List.copyOf(held);
+        found.completeAsync(() -> history.read(restored), task -> {
+            thread = new Thread(task, "polyband-queries");
+            thread.setDaemon(true);
+            thread.start();
+        });
     }
 
     @Override
     public InputStatus pollNext(ReaderOutput<Intake> output) throws Exception {
-        InputStatus status = connector.pollNext(output);
-        endsKnown = lastOffsets.isDone();
-        if (!caughtUp && endsKnown && hasPassed(lastOffsets.join())) {
-            caughtUp = true;
-            output.collect(new Intake.QueriesCaughtUp());
+        if (started) {
+            return connector.pollNext(output);
         }
-        return status;
+        if (!gateClosed) {
+            gateClosed = true;
+            output.emitWatermark(StartGate.CLOSED);
+        }
+        if (!ready.isDone()) {
+            return InputStatus.NOTHING_AVAILABLE;
+        }
+        found.join().records().forEach(output::collect);
+        output.collect(new Intake.Start(run.join(), found.join().onlyIds()));
+        output.emitWatermark(StartGate.OPEN);
+        found.join().records().clear();
+        started = true;
+        addSplits(held);
+        return InputStatus.MORE_AVAILABLE;
     }
 
     @Override
     public CompletableFuture<Void> isAvailable() {
-        return endsKnown
-                ? connector.isAvailable()
-                : CompletableFuture.anyOf(connector.isAvailable(), lastOffsets).handle((first, failure) -> null);
+        return started ? connector.isAvailable() : ready;
     }
 
     @Override
-    public void start() {
-        connector.start();
+    public void handleSourceEvents(SourceEvent event) {
+        if (event instanceof RunIssuer.Run issued) {
+            run.complete(issued.number());
+        }
     }
 
     @Override
     public void addSplits(List<KafkaPartitionSplit> splits) {
-        connector.addSplits(splits);
+        if (!started) {
+            held.addAll(splits);
+        } else if (!splits.isEmpty()) {
+            connector.addSplits(splits.stream()
+                    .map(KafkaPartitionSplit::getTopicPartition)
+                    .map(name ->
+                            new KafkaPartitionSplit(name, found.join().ends().getOrDefault(name, Bookmark.BEGINNING)))
+                    .toList());
+        }
     }
 
     @Override
@@ -69,27 +102,20 @@ final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSpli
 
     @Override
     public List<KafkaPartitionSplit> snapshotState(long checkpoint) {
-        return connector.snapshotState(checkpoint);
+        return !started
+                ? List.copyOf(held)
+                : connector.snapshotState(checkpoint).stream()
+                        .<KafkaPartitionSplit>map(split -> new BookmarkSplit(
+                                split.getTopicPartition(),
+                                new Bookmark(found.join().topicId(), split.getStartingOffset())))
+                        .toList();
     }
 
     @Override
     public void close() throws Exception {
-        connector.close();
-    }
-
-    private boolean hasPassed(Map<Integer, Long> last) {
-        return last.size()
-                == connector.snapshotState(NO_CHECKPOINT).stream()
-                        .filter(split ->
-                                split.getStartingOffset() > last.getOrDefault(split.getPartition(), Long.MAX_VALUE))
-                        .count();
-    }
-
-    private static Map<Integer, Long> lastOffsets(KafkaSettings kafka, String topic) {
-        Map<Integer, Long> last = new HashMap<>();
-        try (Follower follower = Follower.fromEnd(kafka, topic, TAIL)) {
-            follower.readToEnd(record -> last.put(record.partition(), record.offset()));
+        if (thread != null) {
+            thread.interrupt();
         }
-        return last;
+        connector.close();
     }
 }

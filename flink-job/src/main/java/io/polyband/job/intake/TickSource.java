@@ -30,8 +30,8 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 public final class TickSource implements Source<Intake, KafkaPartitionSplit, KafkaSourceEnumState> {
     private static final long serialVersionUID = 1L;
 
-    /** How often new partitions are looked for, in milliseconds. */
-    static final long DISCOVERY_MS = 10_000;
+    /** How often new partitions are looked for, in milliseconds. The clock stands still until they are read. */
+    private static final long DISCOVERY_MS = 1_000;
 
     private final TickTopics topics;
     private final KafkaSource<byte[]> connector;
@@ -97,7 +97,7 @@ public final class TickSource implements Source<Intake, KafkaPartitionSplit, Kaf
 
     @Override
     public SimpleVersionedSerializer<KafkaPartitionSplit> getSplitSerializer() {
-        return connector.getSplitSerializer();
+        return new BookmarkSplit.Serializer(connector.getSplitSerializer());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.polyband.job.intake;
 
+import io.polyband.clock.Bookmark;
 import io.polyband.job.wire.Intake;
 import java.util.HashMap;
 import java.util.List;
@@ -26,10 +27,11 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
     private final Thread thread;
 
     /** For each partition, the offset after the last record emitted. */
-    private final Map<TopicPartition, Long> offsets = new HashMap<>();
+    private final Map<TopicPartition, Bookmark> bookmarks = new HashMap<>();
 
-    private final NavigableMap<Long, Map<TopicPartition, Long>> offsetsByCheckpoint = new TreeMap<>();
+    private final NavigableMap<Long, Map<TopicPartition, Bookmark>> byCheckpoint = new TreeMap<>();
     private long pacedAt;
+    private boolean atGate;
 
     TickSourceReader(TickTopics topics, SourceReaderContext context) {
         this.topics = topics;
@@ -47,12 +49,16 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
 
     @Override
     public InputStatus pollNext(ReaderOutput<Intake> output) {
+        if (!atGate && topics.events() == null) {
+            atGate = true;
+            output.emitWatermark(StartGate.OPEN);
+        }
         Fetcher.Fetch fetch = handover.poll();
         if (fetch == null) {
             return InputStatus.NOTHING_AVAILABLE;
         }
         fetch.records().forEach(output::collect);
-        offsets.putAll(fetch.offsets());
+        bookmarks.putAll(fetch.bookmarks());
         if (Math.abs(fetch.progress().at() - pacedAt) >= PACE_EVERY_MS) {
             pacedAt = fetch.progress().at();
             context.sendSourceEventToCoordinator(new Pacemaker.Reported(fetch.progress()));
@@ -67,10 +73,11 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
 
     @Override
     public void addSplits(List<KafkaPartitionSplit> splits) {
-        // A savepoint may hold partitions of a topic that the configuration no longer names.
+        // A savepoint may hold partitions of a topic that the configuration no longer names, and a slow discovery may
+        // overlap with the next and find a partition twice.
         for (KafkaPartitionSplit split : splits) {
-            if (topics.names().contains(split.getTopic())) {
-                offsets.put(split.getTopicPartition(), split.getStartingOffset());
+            if (topics.names().contains(split.getTopic()) && !bookmarks.containsKey(split.getTopicPartition())) {
+                bookmarks.put(split.getTopicPartition(), BookmarkSplit.bookmarkOf(split));
                 fetcher.assign(split);
             }
         }
@@ -85,21 +92,21 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
 
     @Override
     public List<KafkaPartitionSplit> snapshotState(long checkpoint) {
-        offsetsByCheckpoint.put(checkpoint, Map.copyOf(offsets));
-        return offsets.entrySet().stream()
-                .map(offset -> new KafkaPartitionSplit(offset.getKey(), offset.getValue()))
+        byCheckpoint.put(checkpoint, Map.copyOf(bookmarks));
+        return bookmarks.entrySet().stream()
+                .<KafkaPartitionSplit>map(partition -> new BookmarkSplit(partition.getKey(), partition.getValue()))
                 .toList();
     }
 
     @Override
     public void notifyCheckpointComplete(long checkpoint) {
-        fetcher.commit(offsetsByCheckpoint.getOrDefault(checkpoint, Map.of()));
-        offsetsByCheckpoint.headMap(checkpoint, true).clear();
+        fetcher.commit(byCheckpoint.getOrDefault(checkpoint, Map.of()));
+        byCheckpoint.headMap(checkpoint, true).clear();
     }
 
     @Override
     public void notifyCheckpointAborted(long checkpoint) {
-        offsetsByCheckpoint.remove(checkpoint);
+        byCheckpoint.remove(checkpoint);
     }
 
     @Override

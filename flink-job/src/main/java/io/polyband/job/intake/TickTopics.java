@@ -1,8 +1,10 @@
 package io.polyband.job.intake;
 
+import io.polyband.clock.Ranks;
 import io.polyband.config.Config;
 import io.polyband.config.KafkaSettings;
 import io.polyband.config.SourceSettings;
+import io.polyband.config.StaleAfter;
 import io.polyband.config.TickSettings;
 import io.polyband.filter.Tick;
 import io.polyband.job.wire.Lanes;
@@ -29,7 +31,6 @@ record TickTopics(
         TickSettings ticks,
         List<String> names,
         @Nullable EventFormat events) implements Serializable {
-    private static final int PARTITION_BITS = 20;
 
     static TickTopics of(Config config) {
         List<String> names = Stream.concat(
@@ -48,6 +49,7 @@ record TickTopics(
                 lateness,
                 ticks.idleAfter(),
                 ticks.maxAhead(),
+                StaleAfter.NEVER,
                 ticks.staleAfter(),
                 ticks.maxItems(),
                 List.of());
@@ -60,7 +62,12 @@ record TickTopics(
     }
 
     int rank(TopicPartition partition) {
-        return (names.indexOf(partition.topic()) << PARTITION_BITS) | partition.partition();
+        return Ranks.of(names.indexOf(partition.topic()), partition.partition());
+    }
+
+    /** Each topic's lateness in milliseconds. */
+    List<Long> latenesses() {
+        return names.stream().map(topic -> ticks.latenessOf(topic).toMillis()).toList();
     }
 
     int lane(Tick tick) {

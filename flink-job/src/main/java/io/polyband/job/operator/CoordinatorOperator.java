@@ -1,8 +1,10 @@
 package io.polyband.job.operator;
 
+import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Coordinator;
 import io.polyband.coordinator.Result;
 import io.polyband.job.wire.Outgoing;
+import io.polyband.job.wire.Publication;
 import io.polyband.job.wire.Release;
 import io.polyband.query.Query;
 import io.polyband.record.ResultJson;
@@ -21,15 +23,18 @@ import org.apache.flink.util.MathUtils;
  * Hosts a {@link Coordinator} for this subtask's share of the queries, and hears every step. It stores nothing: after a
  * restore the timeline repeats what is in force, and every query is published again.
  */
-public final class CoordinatorOperator extends AbstractStreamOperator<Outgoing>
-        implements OneInputStreamOperator<Release, Outgoing> {
+public final class CoordinatorOperator extends AbstractStreamOperator<Publication>
+        implements OneInputStreamOperator<Release, Publication> {
     private static final long serialVersionUID = 1L;
 
     private final List<Query> fileQueries;
     private final Duration repeatAfter;
 
     private transient Coordinator coordinator;
-    private transient long time;
+    private transient long run;
+
+    /** The earliest time that a result may have. */
+    private transient long openTime;
 
     public CoordinatorOperator(List<Query> fileQueries, Duration repeatAfter) {
         this.fileQueries = fileQueries;
@@ -39,6 +44,7 @@ public final class CoordinatorOperator extends AbstractStreamOperator<Outgoing>
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
     public void open() {
+        openTime = TickClock.NONE;
         coordinator = new Coordinator(this::emit);
         fileQueries.stream().filter(query -> owns(query.id())).forEach(coordinator::put);
         for (Result.Status status :
@@ -49,17 +55,25 @@ public final class CoordinatorOperator extends AbstractStreamOperator<Outgoing>
                     .gauge("queries", () -> coordinator.count(status));
         }
         long sweep = Math.max(1, repeatAfter.toMillis() / Coordinator.SWEEPS_BEFORE_REPEAT);
-        getProcessingTimeService().scheduleWithFixedDelay(now -> coordinator.sweep(time), sweep, sweep);
+        getProcessingTimeService().scheduleWithFixedDelay(now -> coordinator.sweep(openTime), sweep, sweep);
     }
 
     @Override
     public void processElement(StreamRecord<Release> element) {
-        for (Step step : element.getValue().steps()) {
-            step.statements().forEach(coordinator::accept);
-            step.changes().stream().filter(change -> owns(change.id())).forEach(change -> apply(change, step.ts()));
-            coordinator.publish(step.ts());
+        if (element.getValue() instanceof Release.Steps released) {
+            run = released.run();
+            released.steps().forEach(this::take);
+        } else if (element.getValue() instanceof Release.Pulse pulse) {
+            openTime = Math.max(openTime, pulse.standing().time() + 1);
+            output.collect(new StreamRecord<>(new Publication.Pulse(pulse.standing())));
         }
-        time = element.getValue().time();
+    }
+
+    private void take(Step step) {
+        step.statements().forEach(coordinator::accept);
+        step.changes().stream().filter(change -> owns(change.id())).forEach(change -> apply(change, step.ts()));
+        coordinator.publish(step.ts());
+        openTime = step.ts();
     }
 
     private void apply(QueryChange change, long ts) {
@@ -67,7 +81,7 @@ public final class CoordinatorOperator extends AbstractStreamOperator<Outgoing>
         if (query == null) {
             coordinator.remove(change.id(), ts);
         } else {
-            coordinator.put(query);
+            coordinator.put(query, change.refused());
         }
     }
 
@@ -78,6 +92,7 @@ public final class CoordinatorOperator extends AbstractStreamOperator<Outgoing>
 
     private void emit(Result result) {
         long now = getProcessingTimeService().getCurrentProcessingTime();
-        output.collect(new StreamRecord<>(new Outgoing(result.query(), ResultJson.write(result, now))));
+        output.collect(new StreamRecord<>(
+                new Publication.Write(new Outgoing(result.query(), ResultJson.write(result.inRun(run), now)))));
     }
 }

@@ -1,6 +1,6 @@
 package io.polyband.job.operator;
 
-import io.polyband.clock.TickClock;
+import io.polyband.delivery.Standing;
 import io.polyband.job.wire.Lanes;
 import io.polyband.job.wire.Release;
 import io.polyband.job.wire.StateFormat;
@@ -25,7 +25,7 @@ public final class TimelineOperator extends AbstractStreamOperator<Release>
         implements OneInputStreamOperator<LaneReport, Release> {
     private static final long serialVersionUID = 1L;
 
-    /** How often the time and the totals are passed on when there is no step. */
+    /** How often the time and the totals are passed on. */
     private static final long PULSE_MS = 100;
 
     private final Set<String> fileIds;
@@ -34,7 +34,7 @@ public final class TimelineOperator extends AbstractStreamOperator<Release>
     private transient ListState<byte[]> totalsState;
     private transient Timeline timeline;
     private transient volatile Totals totals;
-    private transient volatile long time;
+    private transient long pulses;
 
     /** A timeline for a job whose configuration holds the queries with these ids. */
     public TimelineOperator(Set<String> fileIds) {
@@ -59,15 +59,15 @@ public final class TimelineOperator extends AbstractStreamOperator<Release>
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
     public void open() {
-        time = TickClock.NONE;
+
         MetricGroup metrics = getMetricGroup().addGroup("polyband");
         metrics.gauge("ticks", () -> totals.ticks());
         metrics.gauge("lateTicks", () -> totals.lateTicks());
         metrics.gauge("droppedTicks", () -> totals.droppedTicks());
         metrics.gauge("refreshes", () -> totals.refreshes());
         metrics.gauge("notices", () -> totals.notices());
-        metrics.gauge("clockLagMs", () -> time == TickClock.NONE ? 0 : System.currentTimeMillis() - time);
-        getProcessingTimeService().scheduleWithFixedDelay(now -> release(List.of()), PULSE_MS, PULSE_MS);
+
+        getProcessingTimeService().scheduleWithFixedDelay(now -> pulse(), PULSE_MS, PULSE_MS);
     }
 
     @Override
@@ -75,7 +75,7 @@ public final class TimelineOperator extends AbstractStreamOperator<Release>
         totals = totals.plus(element.getValue().counts());
         List<Step> steps = timeline.accept(element.getValue());
         if (!steps.isEmpty()) {
-            release(steps);
+            output.collect(new StreamRecord<>(new Release.Steps(timeline.run(), steps)));
         }
     }
 
@@ -85,8 +85,8 @@ public final class TimelineOperator extends AbstractStreamOperator<Release>
         totalsState.update(List.of(StateFormat.TOTALS.write(totals)));
     }
 
-    private void release(List<Step> steps) {
-        time = timeline.time();
-        output.collect(new StreamRecord<>(new Release(steps, time, timeline.isResting(), totals)));
+    private void pulse() {
+        Standing standing = new Standing(timeline.run(), ++pulses, timeline.time(), timeline.isResting(), totals);
+        output.collect(new StreamRecord<>(new Release.Pulse(standing)));
     }
 }

@@ -53,11 +53,15 @@ public final class Sinks {
     }
 
     /** Leaves the Kafka timestamp to the producer: an old event time would have retention delete the record at once. */
+    static ProducerRecord<byte[], byte[]> toTopic(String topic, Outgoing record) {
+        String key = record.key();
+        return new ProducerRecord<>(topic, key == null ? null : key.getBytes(UTF_8), record.value());
+    }
+
     private record ToTopic(String topic) implements KafkaRecordSerializationSchema<Outgoing> {
         @Override
         public ProducerRecord<byte[], byte[]> serialize(Outgoing record, KafkaSinkContext context, @Nullable Long ts) {
-            String key = record.key();
-            return new ProducerRecord<>(topic, key == null ? null : key.getBytes(UTF_8), record.value());
+            return toTopic(topic, record);
         }
     }
 }

@@ -3,7 +3,7 @@ package io.polyband.job.solver;
 import io.polyband.record.BandRecord;
 
 /** The way to the sources. It may lose bands, and may block, but never throws. Thread-safe. */
-interface BandChannel extends AutoCloseable {
+public interface BandChannel extends AutoCloseable {
 
     void send(BandRecord band);
 

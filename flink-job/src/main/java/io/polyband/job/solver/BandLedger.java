@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Thread-safe. No lock is held while the channel blocks.
  */
-final class BandLedger {
+public final class BandLedger {
     private static final long FIRST_RETRY_MS = 2_000;
     private static final long LONGEST_RETRY_MS = 60_000;
 
@@ -43,13 +43,19 @@ final class BandLedger {
     private final Set<Entry> doubtful = new LinkedHashSet<>();
     private long order;
     private long sent;
+    private long run;
 
-    BandLedger(BandChannel channel, LongSupplier wall) {
+    public BandLedger(BandChannel channel, LongSupplier wall) {
         this.channel = channel;
         this.wall = wall;
     }
 
-    void send(String item, Band band, long ts) {
+    /** Says which run the bands are chosen in. */
+    public synchronized void enter(long number) {
+        run = number;
+    }
+
+    public void send(String item, Band band, long ts) {
         channel.send(assign(item, band, ts));
     }
 
@@ -58,7 +64,7 @@ final class BandLedger {
         itemsWithBands().forEach(item -> send(item, Band.EXACT, ts));
     }
 
-    synchronized void hear(Statement statement) {
+    public synchronized void hear(Statement statement) {
         Entry entry = entries.computeIfAbsent(statement.item(), Entry::new);
         entry.stated = statement;
         double expected = entry.band.at(statement.value());
@@ -74,7 +80,7 @@ final class BandLedger {
     }
 
     /** Sends again each band that is overdue. */
-    void retry(long ts) {
+    public void retry(long ts) {
         overdue(ts).forEach(channel::send);
     }
 
@@ -119,6 +125,6 @@ final class BandLedger {
         entry.retryAt = now + entry.retryAfter;
         order = Math.max(order + 1, now * 1000);
         sent++;
-        return new BandRecord(entry.item, entry.band, order, ts);
+        return new BandRecord(entry.item, entry.band, order, ts, run);
     }
 }

@@ -4,11 +4,10 @@ import io.polyband.clock.TickClock;
 import io.polyband.config.Config;
 import io.polyband.config.KafkaSettings;
 import io.polyband.filter.Statement;
-import io.polyband.job.wire.Outgoing;
 import io.polyband.job.wire.Release;
+import io.polyband.job.wire.Report;
 import io.polyband.policies.Policies;
 import io.polyband.query.Query;
-import io.polyband.record.Stats;
 import io.polyband.solver.BandSettings;
 import io.polyband.solver.ExactPolicy;
 import io.polyband.solver.Policy;
@@ -25,15 +24,14 @@ import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.function.SerializableSupplier;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Hands the timeline's steps to a {@link SolverThread}, at a parallelism of 1, and emits the job's statistics. A solver
+ * Hands the timeline's steps to a {@link SolverThread}, at a parallelism of 1, and reports what it has done. A solver
  * that fails or overruns its time limit is replaced by {@code exact} for a while, then tried again. Neither results nor
  * checkpoints ever wait for it, and it has no state to store.
  */
-public final class SolverOperator extends AbstractStreamOperator<Outgoing>
-        implements OneInputStreamOperator<Release, Outgoing> {
+public final class SolverOperator extends AbstractStreamOperator<Report>
+        implements OneInputStreamOperator<Release, Report> {
     private static final long serialVersionUID = 1L;
 
     /** The longest that one request may take, in milliseconds. */
@@ -47,8 +45,6 @@ public final class SolverOperator extends AbstractStreamOperator<Outgoing>
     /** A thread that hangs cannot be killed. With this many left behind, the policy is not tried again. */
     private static final int MAX_HUNG_THREADS = 2;
 
-    private static final long STATS_MS = 250;
-    private static final long UNCHANGED_STATS_MS = 5_000;
     private static final long NOT_PAUSED = Long.MAX_VALUE;
 
     private final List<Query> fileQueries;
@@ -65,7 +61,6 @@ public final class SolverOperator extends AbstractStreamOperator<Outgoing>
     private transient long pausedUntil;
     private transient long earlierRecomputations;
     private transient long time;
-    private transient @Nullable Stats published;
 
     SolverOperator(
             List<Query> fileQueries,
@@ -104,17 +99,21 @@ public final class SolverOperator extends AbstractStreamOperator<Outgoing>
         metrics.gauge("solveTimeMs", () -> solver.solveMillis());
     }
 
-    /** The timeline releases something at least ten times a second, so this needs no timer. */
+    /** The timeline's pulse comes ten times a second, so this needs no timer. */
     @Override
     public void processElement(StreamRecord<Release> element) {
-        Release release = element.getValue();
-        for (Step step : release.steps()) {
-            remember(step);
-            solver.inbox.add(step);
+        if (element.getValue() instanceof Release.Steps released) {
+            ledger.enter(released.run());
+            for (Step step : released.steps()) {
+                remember(step);
+                solver.inbox.add(step);
+                time = step.ts();
+            }
+        } else if (element.getValue() instanceof Release.Pulse pulse) {
+            supervise();
+            long recomputations = earlierRecomputations + solver.recomputations();
+            output.collect(new StreamRecord<>(new Report.Solved(pulse.standing(), ledger.sent(), recomputations)));
         }
-        time = release.time();
-        supervise();
-        publishStats(release);
     }
 
     @Override
@@ -162,25 +161,6 @@ public final class SolverOperator extends AbstractStreamOperator<Outgoing>
                 new SolverThread(new Inbox(queries.values(), latest.values(), time), policy, ledger, this::now);
         thread.start();
         return thread;
-    }
-
-    private void publishStats(Release release) {
-        long age = published == null ? Long.MAX_VALUE : now() - published.sentAt();
-        boolean changed = published == null
-                || !published.totals().equals(release.totals())
-                || published.time() != release.time()
-                || published.resting() != release.resting();
-        if (age >= (changed ? STATS_MS : UNCHANGED_STATS_MS)) {
-            published = new Stats(
-                    release.totals(),
-                    ledger.sent(),
-                    earlierRecomputations + solver.recomputations(),
-                    release.time(),
-                    release.resting(),
-                    0,
-                    now());
-            output.collect(new StreamRecord<>(new Outgoing("job", published.toJson())));
-        }
     }
 
     private long now() {

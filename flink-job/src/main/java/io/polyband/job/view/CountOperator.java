@@ -84,7 +84,7 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
         super.snapshotState(context);
         DataOutputSerializer out = Stored.output();
         out.writeLong(clock.time());
-        out.writeLong(clock.newest());
+        out.writeLong(clock.latest());
         savedClocks.update(List.of(out.getCopyOfBuffer()));
     }
 
@@ -112,7 +112,7 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
     public void processElement(StreamRecord<Intake> element) throws Exception {
         TickBatch batch = ((Intake.Ticks) element.getValue()).batch();
         List<ViewInput.Event> unpacked = new ArrayList<>();
-        batch.forEach(names, (tick, rank) -> unpacked.add(EventTicks.event(tick)));
+        batch.forEach(names, (tick, rank, origin) -> unpacked.add(EventTicks.event(tick)));
         for (ViewInput.Event event : unpacked) {
             count(event);
         }

@@ -19,8 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** The pieces that records and state are made of. Savepoints hold them, so a change needs a new {@link StateFormat}. */
 public final class Parts {
     /** Stored by position: add at the end only. */
-    private static final List<Statement.Kind> KINDS =
-            List.of(Statement.Kind.REFRESH, Statement.Kind.NOTICE, Statement.Kind.STALE, Statement.Kind.WITHDRAWN);
+    private static final List<Statement.Kind> KINDS = List.of(
+            Statement.Kind.REFRESH,
+            Statement.Kind.NOTICE,
+            Statement.Kind.STALE,
+            Statement.Kind.WITHDRAWN,
+            Statement.Kind.LOST,
+            Statement.Kind.BEHIND);
 
     /** Writes one value. */
     public interface Writer<T> {
@@ -69,10 +74,29 @@ public final class Parts {
         return Objects.requireNonNull(StringValue.readString(in));
     }
 
+    static void writeBytes(byte[] bytes, DataOutput out) throws IOException {
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    static byte[] readBytes(DataInput in) throws IOException {
+        byte[] bytes = new byte[in.readInt()];
+        in.readFully(bytes);
+        return bytes;
+    }
+
+    static void writeKind(Statement.Kind kind, DataOutput out) throws IOException {
+        out.writeByte(KINDS.indexOf(kind));
+    }
+
+    static Statement.Kind readKind(DataInput in) throws IOException {
+        return KINDS.get(in.readByte());
+    }
+
     static void writeStatement(Statement statement, DataOutput out) throws IOException {
         writeText(statement.item(), out);
         out.writeLong(statement.ts());
-        out.writeByte(KINDS.indexOf(statement.kind()));
+        writeKind(statement.kind(), out);
         out.writeDouble(statement.value());
         out.writeDouble(statement.band());
         out.writeBoolean(statement.late());
@@ -83,7 +107,7 @@ public final class Parts {
         return new Statement(
                 readText(in),
                 in.readLong(),
-                KINDS.get(in.readByte()),
+                readKind(in),
                 in.readDouble(),
                 in.readDouble(),
                 in.readBoolean(),
@@ -111,10 +135,11 @@ public final class Parts {
     static void writeChange(QueryChange change, DataOutput out) throws IOException {
         writeText(change.id(), out);
         writeOptional(change.query(), Parts::writeQuery, out);
+        writeOptional(change.refused(), Parts::writeText, out);
     }
 
     static QueryChange readChange(DataInput in) throws IOException {
-        return new QueryChange(readText(in), readOptional(Parts::readQuery, in));
+        return new QueryChange(readText(in), readOptional(Parts::readQuery, in), readOptional(Parts::readText, in));
     }
 
     static void writeStep(Step step, DataOutput out) throws IOException {
@@ -125,6 +150,14 @@ public final class Parts {
 
     static Step readStep(DataInput in) throws IOException {
         return new Step(in.readLong(), readList(Parts::readStatement, in), readList(Parts::readChange, in));
+    }
+
+    static long[] readLongs(DataInput in) throws IOException {
+        long[] longs = new long[in.readInt()];
+        for (int index = 0; index < longs.length; index++) {
+            longs[index] = in.readLong();
+        }
+        return longs;
     }
 
     static void writeTotals(Totals totals, DataOutput out) throws IOException {

@@ -1,13 +1,15 @@
 package io.polyband.job.wire;
 
+import io.polyband.delivery.Standing;
 import io.polyband.timeline.Step;
-import io.polyband.timeline.Totals;
 import java.util.List;
 
-/**
- * The next steps of the timeline, if any, and where it then stands.
- *
- * @param time the event time as of which results stand, or {@link io.polyband.clock.TickClock#NONE}
- * @param resting whether all input is idle
- */
-public record Release(List<Step> steps, long time, boolean resting, Totals totals) {}
+/** From the timeline to the coordinators and the solver. */
+public sealed interface Release {
+
+    /** The next steps of a run. */
+    record Steps(long run, List<Step> steps) implements Release {}
+
+    /** Where the timeline stands after the steps so far. It comes ten times a second. */
+    record Pulse(Standing standing) implements Release {}
+}

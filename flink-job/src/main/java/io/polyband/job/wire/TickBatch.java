@@ -8,8 +8,11 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.ObjIntConsumer;
+import java.util.List;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** One reader's ticks for one lane, packed into bytes, and that reader's progress after them. */
 public final class TickBatch {
@@ -18,13 +21,24 @@ public final class TickBatch {
     /** Set in a tick's name length if a band and a time of validity follow. */
     private static final int FILTERED_AT_SOURCE = 1 << 31;
 
-    private static final int MOST_BYTES_BESIDE_NAME = 2 * Integer.BYTES + 4 * Long.BYTES;
+    /** Set in a tick's name length if the index of its record follows. */
+    private static final int HAS_ORIGIN = 1 << 30;
+
+    private static final int MOST_BYTES_BESIDE_NAME = 3 * Integer.BYTES + 4 * Long.BYTES;
+
+    /** Takes a batch's ticks. */
+    public interface Receiver {
+        /** Takes a tick, the rank of its partition, and its record if that was sent along. */
+        void accept(Tick tick, int rank, @Nullable ConsumerRecord<byte[], byte[]> origin);
+    }
 
     private final int lane;
     private final byte[] ticks;
+    private final List<ConsumerRecord<byte[], byte[]>> origins;
     private final Progress progress;
 
-    private TickBatch(int lane, byte[] ticks, Progress progress) {
+    private TickBatch(int lane, byte[] ticks, List<ConsumerRecord<byte[], byte[]>> origins, Progress progress) {
+        this.origins = origins;
         this.lane = lane;
         this.ticks = ticks;
         this.progress = progress;
@@ -38,15 +52,14 @@ public final class TickBatch {
         return progress;
     }
 
-    /** Hands over each tick with the rank of its partition. */
-    public void forEach(Names names, ObjIntConsumer<Tick> each) {
+    public void forEach(Names names, Receiver each) {
         ByteBuffer in = ByteBuffer.wrap(ticks);
         while (in.hasRemaining()) {
             int header = in.getInt();
-            int length = header & ~FILTERED_AT_SOURCE;
+            int length = header & ~(FILTERED_AT_SOURCE | HAS_ORIGIN);
             String item = names.of(ticks, in.position(), length);
             in.position(in.position() + length);
-            boolean filtered = header != length;
+            boolean filtered = (header & FILTERED_AT_SOURCE) != 0;
             each.accept(
                     new Tick(
                             item,
@@ -54,7 +67,8 @@ public final class TickBatch {
                             in.getDouble(),
                             filtered ? in.getDouble() : 0,
                             filtered ? in.getLong() : 0),
-                    in.getInt());
+                    in.getInt(),
+                    (header & HAS_ORIGIN) == 0 ? null : origins.get(in.getInt()));
         }
     }
 
@@ -62,45 +76,54 @@ public final class TickBatch {
         out.writeByte(batch.lane);
         out.writeInt(batch.ticks.length);
         out.write(batch.ticks);
-        out.writeLong(batch.progress.at());
-        out.writeInt(batch.progress.partitionCount());
-        Parts.writeList(batch.progress.partitions(), TickBatch::writePartition, out);
+        Parts.writeList(batch.origins, TickBatch::writeOrigin, out);
+        ProgressFormat.write(batch.progress, out);
     }
 
     static TickBatch read(DataInput in) throws IOException {
         int lane = in.readByte();
         byte[] ticks = new byte[in.readInt()];
         in.readFully(ticks);
-        return new TickBatch(
-                lane, ticks, new Progress(in.readLong(), in.readInt(), Parts.readList(TickBatch::readPartition, in)));
+        return new TickBatch(lane, ticks, Parts.readList(TickBatch::readOrigin, in), ProgressFormat.read(in));
     }
 
-    private static void writePartition(Progress.Partition partition, DataOutput out) throws IOException {
-        out.writeInt(partition.rank());
-        out.writeLong(partition.newest());
-        out.writeLong(partition.lateness());
-        out.writeLong(partition.idleAt());
+    private static void writeOrigin(ConsumerRecord<byte[], byte[]> origin, DataOutput out) throws IOException {
+        Parts.writeText(origin.topic(), out);
+        out.writeInt(origin.partition());
+        out.writeLong(origin.offset());
+        Parts.writeOptional(origin.key(), Parts::writeBytes, out);
+        Parts.writeBytes(origin.value(), out);
     }
 
-    private static Progress.Partition readPartition(DataInput in) throws IOException {
-        return new Progress.Partition(in.readInt(), in.readLong(), in.readLong(), in.readLong());
+    private static ConsumerRecord<byte[], byte[]> readOrigin(DataInput in) throws IOException {
+        return new ConsumerRecord<>(
+                Parts.readText(in),
+                in.readInt(),
+                in.readLong(),
+                Parts.readOptional(Parts::readBytes, in),
+                Parts.readBytes(in));
     }
 
     /** Gathers one lane's ticks, batch after batch. Not thread-safe. */
     public static final class Builder {
         private final int lane;
+        private final List<ConsumerRecord<byte[], byte[]>> origins = new ArrayList<>();
         private ByteBuffer out = ByteBuffer.allocate(4096);
 
         public Builder(int lane) {
             this.lane = lane;
         }
 
-        public void add(Tick tick, int rank) {
+        /** Adds a tick, and with it its record if one is given. */
+        @SuppressWarnings("ReferenceEquality") // The ticks of one record come one after another.
+        public void add(Tick tick, int rank, @Nullable ConsumerRecord<byte[], byte[]> origin) {
             byte[] name = tick.item().getBytes(UTF_8);
             if (out.remaining() < name.length + MOST_BYTES_BESIDE_NAME) {
                 out = ByteBuffer.allocate(2 * (out.capacity() + name.length)).put(out.flip());
             }
-            out.putInt(tick.filteredAtSource() ? name.length | FILTERED_AT_SOURCE : name.length)
+            out.putInt(name.length
+                            | (tick.filteredAtSource() ? FILTERED_AT_SOURCE : 0)
+                            | (origin == null ? 0 : HAS_ORIGIN))
                     .put(name)
                     .putLong(tick.ts())
                     .putDouble(tick.value());
@@ -108,13 +131,21 @@ public final class TickBatch {
                 out.putDouble(tick.band()).putLong(tick.validForMs());
             }
             out.putInt(rank);
+            if (origin != null) {
+                if (origins.isEmpty() || origins.get(origins.size() - 1) != origin) {
+                    origins.add(origin);
+                }
+                out.putInt(origins.size() - 1);
+            }
         }
 
         /** The batch of the ticks added since the last one. */
         public TickBatch build(Progress progress) {
             byte[] ticks = out.position() == 0 ? EMPTY : Arrays.copyOf(out.array(), out.position());
+            TickBatch batch = new TickBatch(lane, ticks, List.copyOf(origins), progress);
             out.clear();
-            return new TickBatch(lane, ticks, progress);
+            origins.clear();
+            return batch;
         }
     }
 

@@ -11,7 +11,7 @@ import io.polyband.filter.Band;
 import io.polyband.filter.Tick;
 import io.polyband.job.wire.Intake;
 import io.polyband.job.wire.Lanes;
-import io.polyband.job.wire.Outgoing;
+import io.polyband.job.wire.Publication;
 import io.polyband.job.wire.Release;
 import io.polyband.job.wire.TickBatch;
 import io.polyband.job.wire.WireTypes;
@@ -25,6 +25,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.serialization.SerializerConfigImpl;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The filter on RocksDB, the timeline and the coordinator, each on a harness, through a snapshot and a restore. */
 class RestoreTest {
+    private static final long RUN = 7;
     private static final Query SUM = Query.of("sum", "a + b + c", Bound.absolute(10));
 
     private final List<Result> results = new ArrayList<>();
@@ -50,7 +52,7 @@ class RestoreTest {
         Saved saved;
         try (Chain chain = started(2, SUM, null)) {
             chain.ticks(10, new Tick("a", 10, 1), new Tick("b", 10, 2), new Tick("c", 10, 3));
-            chain.broadcast(new Intake.NewBand(new BandRecord("a", Band.fixed(5), 1, 10)));
+            chain.broadcast(new Intake.NewBand(new BandRecord("a", Band.fixed(5), 1, 10, RUN)));
             chain.ticks(30, new Tick("a", 20, 2), new Tick("a", 30, 6), new Tick("b", 50, 100));
             saved = chain.snapshot();
         }
@@ -117,7 +119,7 @@ class RestoreTest {
         try (Chain chain = new Chain(2, SUM, saved)) {
             chain.ticks(90, new Tick("a", 50, 8));
             chain.broadcast(new Intake.Change(QueryChange.put(Query.of("live", "a", Bound.absolute(1)))));
-            chain.broadcast(new Intake.QueriesCaughtUp());
+            chain.broadcast(new Intake.Start(RUN, null));
         }
 
         assertThat(results)
@@ -126,9 +128,67 @@ class RestoreTest {
                 .containsExactly(tuple(11L, 1.0), tuple(50L, 8.0));
     }
 
+    @Test
+    void aQueriedItemsFirstTickCountsAfterARestoreAlthoughItsLaneHasDroppedLaterOnes() throws Exception {
+        Saved saved;
+        try (Chain chain = started(1, SUM, null)) {
+            chain.ticks(10, new Tick("a", 10, 1), new Tick("b", 10, 2));
+            chain.ticks(
+                    10,
+                    IntStream.range(0, 5_000)
+                            .mapToObj(number -> new Tick("unread" + number, 90, 0))
+                            .toArray(Tick[]::new));
+            saved = chain.snapshot();
+        }
+        try (Chain chain = started(1, SUM, saved)) {
+            chain.ticks(100, new Tick("c", 50, 3));
+        }
+
+        assertThat(results)
+                .last()
+                .extracting(Result::ts, Result::status, Result::value)
+                .containsExactly(50L, Result.Status.OK, 6.0);
+    }
+
+    @Test
+    void aBandOfAnEarlierRunIsIgnored() throws Exception {
+        try (Chain chain = started(1, SUM, null)) {
+            chain.ticks(10, new Tick("a", 10, 1), new Tick("b", 10, 2), new Tick("c", 10, 3));
+            chain.broadcast(new Intake.NewBand(new BandRecord("a", Band.fixed(500), 1, 10, RUN - 1)));
+            chain.ticks(20, new Tick("a", 20, 100));
+        }
+
+        assertThat(results)
+                .extracting(Result::status, Result::run)
+                .containsExactly(tuple(Result.Status.OK, RUN), tuple(Result.Status.OK, RUN));
+    }
+
+    @Test
+    void aRefusalOutlivesARestoreUntilAValidRecordComes() throws Exception {
+        QueryChange live = QueryChange.put(Query.of("live", "a", Bound.absolute(1)));
+        Saved saved;
+        try (Chain chain = started(1, SUM, null)) {
+            chain.broadcast(new Intake.Change(live));
+            chain.ticks(10, new Tick("a", 10, 1));
+            chain.broadcast(new Intake.Change(QueryChange.refuse("live", "no bound")));
+            chain.ticks(20);
+            saved = chain.snapshot();
+        }
+        try (Chain chain = started(2, SUM, saved)) {
+            chain.ticks(30);
+            chain.broadcast(new Intake.Change(live));
+            chain.ticks(40);
+        }
+
+        assertThat(results)
+                .filteredOn(result -> result.query().equals("live"))
+                .extracting(Result::ts, Result::refused)
+                .containsExactly(tuple(10L, null), tuple(11L, "no bound"), tuple(21L, "no bound"), tuple(31L, null));
+    }
+
     private Chain started(int parallelism, Query query, Saved saved) throws Exception {
         Chain chain = new Chain(parallelism, query, saved);
-        chain.broadcast(new Intake.QueriesCaughtUp());
+        chain.broadcast(new Intake.Start(RUN, null));
         return chain;
     }
 
@@ -139,12 +199,13 @@ class RestoreTest {
         private final List<KeyedTwoInputStreamOperatorTestHarness<Integer, Intake, Intake, LaneReport>> filters =
                 new ArrayList<>();
         private final OneInputStreamOperatorTestHarness<LaneReport, Release> timeline;
-        private final OneInputStreamOperatorTestHarness<Release, Outgoing> coordinator;
+        private final OneInputStreamOperatorTestHarness<Release, Publication> coordinator;
 
         Chain(int parallelism, Query query, Saved saved) throws Exception {
             for (int subtask = 0; subtask < parallelism; subtask++) {
                 FilterOperator operator = new FilterOperator(
-                        ConfigFile.parse("queries: []", List.of()).ticks(),
+                        ConfigFile.parse("queries: []", List.of("ticks.max-items=1"))
+                                .ticks(),
                         Set.copyOf(query.compile().items()));
                 var filter = new KeyedTwoInputStreamOperatorTestHarness<>(
                         operator, FilterOperator::key, null, Types.INT, Lanes.KEY_GROUPS, parallelism, subtask);
@@ -162,19 +223,23 @@ class RestoreTest {
             coordinator = open(
                     new OneInputStreamOperatorTestHarness<>(
                             new CoordinatorOperator(List.of(query), Duration.ofDays(1))),
-                    WireTypes.OUTGOING,
+                    WireTypes.PUBLICATION,
                     null);
         }
 
         /** Sends ticks, and moves the clock to {@code clock}. */
         void ticks(long clock, Tick... ticks) throws Exception {
-            Progress progress =
-                    new Progress(1_000_000, 1, List.of(new Progress.Partition(0, clock + 1, 0, TickClock.NONE)));
+            Progress progress = new Progress(
+                    1_000_000,
+                    clock + 1,
+                    List.of(1),
+                    List.of(new Progress.Partition(0, 0, clock + 1, clock + 1, clock + 1, TickClock.NONE)),
+                    Progress.Loss.NONE);
             for (int lane = 0; lane < Lanes.COUNT; lane++) {
                 TickBatch.Builder batch = new TickBatch.Builder(lane);
                 for (Tick tick : ticks) {
                     if (Lanes.of(tick.item()) == lane) {
-                        batch.add(tick, 0);
+                        batch.add(tick, 0, null);
                     }
                 }
                 filters.get(Lanes.keyGroup(lane) * filters.size() / Lanes.KEY_GROUPS)
@@ -215,8 +280,9 @@ class RestoreTest {
                 coordinator.processElement(release, 0);
             }
             drain(coordinator)
-                    .forEach(record ->
-                            results.add(ResultJson.read(record.value()).orElseThrow()));
+                    .forEach(record -> results.add(ResultJson.read(
+                                    ((Publication.Write) record).record().value())
+                            .orElseThrow()));
         }
     }
 

@@ -3,16 +3,16 @@ package io.polyband.job.solver;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.polyband.delivery.Standing;
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
-import io.polyband.job.wire.Outgoing;
 import io.polyband.job.wire.Release;
+import io.polyband.job.wire.Report;
 import io.polyband.job.wire.WireTypes;
 import io.polyband.query.Query;
 import io.polyband.record.BandRecord;
 import io.polyband.solver.Policy;
 import io.polyband.timeline.Step;
-import io.polyband.timeline.Totals;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -32,13 +32,13 @@ class SolverOperatorTest {
 
     private final List<BandRecord> sent = new CopyOnWriteArrayList<>();
     private final Semaphore hanging = new Semaphore(0);
-    private OneInputStreamOperatorTestHarness<Release, Outgoing> harness;
+    private OneInputStreamOperatorTestHarness<Release, Report> harness;
     private long ts;
 
     @BeforeEach
     void open() throws Exception {
         harness = new OneInputStreamOperatorTestHarness<>(new SolverOperator(List.of(), Scripted::new, Recording::new));
-        harness.setup(WireTypes.OUTGOING.createSerializer(new SerializerConfigImpl()));
+        harness.setup(WireTypes.REPORT.createSerializer(new SerializerConfigImpl()));
         harness.open();
         harness.setProcessingTime(1);
     }
@@ -94,13 +94,12 @@ class SolverOperatorTest {
 
     private void state(double value, double band) throws Exception {
         Statement statement = new Statement("x", ++ts, Statement.Kind.REFRESH, value, band, false, 1);
-        harness.processElement(
-                new Release(List.of(new Step(ts, List.of(statement), List.of())), ts, false, Totals.ZERO), 0);
+        harness.processElement(new Release.Steps(1, List.of(new Step(ts, List.of(statement), List.of()))), 0);
     }
 
     private void pass(long millis) throws Exception {
         harness.setProcessingTime(harness.getProcessingTime() + millis);
-        harness.processElement(new Release(List.of(), ts, false, Totals.ZERO), 0);
+        harness.processElement(new Release.Pulse(Standing.NONE), 0);
     }
 
     private void awaitBands(Double... widths) {

@@ -134,6 +134,6 @@ class BandsTopicTest {
 
     /** Well formed, far too wide, and ordered after every band to come. */
     private static byte[] forged(String item) {
-        return new BandRecord(item, Band.fixed(1e9), Long.MAX_VALUE, Long.MAX_VALUE).toJson();
+        return new BandRecord(item, Band.fixed(1e9), Long.MAX_VALUE, Long.MAX_VALUE, Long.MAX_VALUE).toJson();
     }
 }
