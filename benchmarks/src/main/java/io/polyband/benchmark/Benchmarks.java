@@ -1,6 +1,7 @@
 package io.polyband.benchmark;
 
 import io.polyband.benchmark.paper.PaperBenchmark;
+import io.polyband.benchmark.soak.Soak;
 import io.polyband.benchmark.solver.SolverBenchmark;
 import io.polyband.benchmark.speed.LatencyBenchmark;
 import io.polyband.benchmark.speed.ScaleBenchmark;
@@ -27,6 +28,7 @@ import picocli.CommandLine.ScopeType;
             LatencyBenchmark.class,
             ScaleBenchmark.class,
             ViewsBenchmark.class,
+            Soak.class,
             HelpCommand.class,
         })
 public final class Benchmarks {

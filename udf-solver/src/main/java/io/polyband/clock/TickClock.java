@@ -20,7 +20,7 @@ import java.util.Map;
  *   <li><b>An idle partition counts as level with the newest tick</b>, once it has been found empty a while after that
  *       tick was read, in case a burst was written to all partitions. The while is half the lateness and at most {@code
  *       idleAfter}, or all of {@code idleAfter} for the tick that ends a rest.
- *   <li><b>When all are idle, it goes up to the newest tick</b>, and rests there.
+ *   <li><b>When all have been idle since the newest tick, it goes up to the newest tick</b>, and rests there.
  * </ol>
  *
  * <p>All times come from the readers' reports, so the same reports give the same clock. Not thread-safe.
@@ -157,7 +157,7 @@ public final class TickClock {
         while (!unconfirmed.isEmpty() && unconfirmed.peek().checkAfter() <= emptyAt) {
             confirmed = Math.max(confirmed, unconfirmed.remove().ts());
         }
-        boolean allIdle = idle == partitions.size();
+        boolean allIdle = idle == partitions.size() && (newestReadAt == NONE || emptyAt - newestReadAt >= idleAfter);
         if (idle > 0) {
             limit = Math.min(limit, allIdle ? confirmed : Math.min(confirmed, level));
         }

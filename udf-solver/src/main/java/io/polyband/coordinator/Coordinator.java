@@ -5,12 +5,15 @@ import io.polyband.expression.MeanValueForm;
 import io.polyband.filter.Statement;
 import io.polyband.query.Query;
 import io.polyband.query.Readers;
+import io.polyband.timeline.QueryChange;
+import io.polyband.timeline.Step;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,6 +88,22 @@ public final class Coordinator {
             touch(query);
         }
         forgetIfUnused(input);
+    }
+
+    /** Takes a step of the timeline and publishes, for a coordinator that has the queries with some of the ids. */
+    public void take(Step step, Predicate<String> owns) {
+        step.statements().forEach(this::accept);
+        for (QueryChange change : step.changes()) {
+            if (owns.test(change.id())) {
+                Query query = change.query();
+                if (query == null) {
+                    remove(change.id(), step.ts());
+                } else {
+                    put(query, change.refused());
+                }
+            }
+        }
+        publish(step.ts());
     }
 
     /** Publishes, as of {@code ts}, every query whose last result no longer does. */

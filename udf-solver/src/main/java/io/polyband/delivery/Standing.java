@@ -1,7 +1,7 @@
 package io.polyband.delivery;
 
 import io.polyband.clock.TickClock;
-import io.polyband.coordinator.Result;
+import io.polyband.timeline.LaneReport;
 import io.polyband.timeline.Totals;
 
 /**
@@ -12,7 +12,7 @@ import io.polyband.timeline.Totals;
  * @param resting whether all input is idle, and every tick read has taken effect
  */
 public record Standing(long run, long pulse, long time, boolean resting, Totals totals) {
-    public static final Standing NONE = new Standing(Result.NO_RUN, 0, TickClock.NONE, false, Totals.ZERO);
+    public static final Standing NONE = new Standing(LaneReport.NOT_STARTED, 0, TickClock.NONE, false, Totals.ZERO);
 
     /** Whether nothing has happened between the two. */
     public boolean isLevelWith(Standing other) {

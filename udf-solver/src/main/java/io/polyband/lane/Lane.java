@@ -2,7 +2,6 @@ package io.polyband.lane;
 
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
-import io.polyband.coordinator.Result;
 import io.polyband.filter.Filter;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.filter.Statement;
@@ -35,7 +34,7 @@ public final class Lane {
     private long ticks;
     private long late;
     private long dropped;
-    private long run = Result.NO_RUN;
+    private long run = LaneReport.NOT_STARTED;
     private boolean resting;
     private long reportedTime = TickClock.NONE;
     private boolean reportedResting;
@@ -61,7 +60,7 @@ public final class Lane {
     public void accept(Progress progress) {
         filter.lose(progress.loss().ranks(), progress.loss().until());
         clock.update(progress);
-        if (run != Result.NO_RUN) {
+        if (run != LaneReport.NOT_STARTED) {
             advance();
         }
         reportNews();

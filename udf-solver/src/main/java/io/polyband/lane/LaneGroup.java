@@ -1,6 +1,5 @@
 package io.polyband.lane;
 
-import io.polyband.coordinator.Result;
 import io.polyband.filter.Band;
 import io.polyband.filter.Filter;
 import io.polyband.filter.ItemSnapshot;
@@ -48,7 +47,7 @@ public final class LaneGroup {
     private final Demand demand;
     private final Map<Integer, Lane> lanes = new TreeMap<>();
     private final Map<String, QueryChange> liveQueries = new TreeMap<>();
-    private long run = Result.NO_RUN;
+    private long run = LaneReport.NOT_STARTED;
 
     /** A group that carries on with these lanes, and with what an earlier one's {@link #apply} returned last. */
     public LaneGroup(
@@ -99,7 +98,7 @@ public final class LaneGroup {
 
     /** Hands an item its band. Returns false if an earlier run chose it: for another time, and perhaps other queries. */
     public boolean apply(String item, Band band, long chosenIn) {
-        boolean current = run != Result.NO_RUN && chosenIn >= run;
+        boolean current = run != LaneReport.NOT_STARTED && chosenIn >= run;
         if (current) {
             withFilterOf(item, (filter, name) -> filter.apply(name, band, filter.clock() + 1));
         }

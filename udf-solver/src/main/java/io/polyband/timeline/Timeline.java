@@ -2,7 +2,6 @@ package io.polyband.timeline;
 
 import static io.polyband.clock.TickClock.NONE;
 
-import io.polyband.coordinator.Result;
 import io.polyband.filter.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -58,14 +57,14 @@ public final class Timeline {
     private final Map<String, Statement> latest = new LinkedHashMap<>();
     private final Map<String, QueryChange> liveQueries = new LinkedHashMap<>();
 
-    /** Ids of queries that the restored state has and the configuration has not, until they have been removed. */
+    /** Ids of queries that an earlier run may have published. Those that have since ended are removed by the first step. */
     private final List<String> droppedIds = new ArrayList<>();
 
     /** Whether the first step, which starts every query, is still to come. */
     private boolean opening = true;
 
     private long firstClock = NONE;
-    private long run = Result.NO_RUN;
+    private long run = LaneReport.NOT_STARTED;
 
     public Timeline(int lanes, Set<String> fileIds) {
         this.fileIds = fileIds;
@@ -97,7 +96,7 @@ public final class Timeline {
     public List<Step> accept(LaneReport report) {
         laneClocks[report.lane()] = report.clock();
         laneResting[report.lane()] = report.resting();
-        if (report.run() != Result.NO_RUN) {
+        if (report.run() != LaneReport.NOT_STARTED) {
             run = report.run();
             lanesStarted.set(report.lane());
         }
@@ -173,7 +172,7 @@ public final class Timeline {
             // Changes that came before any tick have no time of their own, and start with the first step.
             Step timeless = pending.remove(NONE + 1);
             if (timeless != null) {
-                remember(timeless);
+                remember(timeless).changes().forEach(change -> droppedIds.add(change.id()));
             }
             firstClock = firstClock == NONE ? clock : firstClock;
             if (pending.isEmpty() && (resting || clock - firstClock >= LONGEST_OPENING_MS)) {

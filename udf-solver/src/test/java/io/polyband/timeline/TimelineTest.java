@@ -2,6 +2,7 @@ package io.polyband.timeline;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.polyband.clock.TickClock;
 import io.polyband.filter.Statement;
 import io.polyband.query.Bound;
 import io.polyband.query.Query;
@@ -67,6 +68,18 @@ class TimelineTest {
                         11,
                         List.of(statement("x0", 7), statement("x1", 7)),
                         List.of(QueryChange.remove("file"), LIVE)));
+    }
+
+    @Test
+    void aQueryThatEndedBeforeTheFirstTickIsRemovedSinceAnEarlierRunMayHavePublishedIt() {
+        for (int lane = 0; lane < 2; lane++) {
+            report(lane, TickClock.NONE, false, LIVE);
+            report(lane, TickClock.NONE, false, QueryChange.remove("live"));
+        }
+        report(0, 10, false, null, statement("x", 10));
+
+        assertThat(report(1, 10, false, null))
+                .containsExactly(new Step(10, List.of(statement("x", 10)), List.of(QueryChange.remove("live"))));
     }
 
     @Test

@@ -8,7 +8,6 @@ import io.polyband.job.wire.Publication;
 import io.polyband.job.wire.Release;
 import io.polyband.query.Query;
 import io.polyband.record.ResultJson;
-import io.polyband.timeline.QueryChange;
 import io.polyband.timeline.Step;
 import java.time.Duration;
 import java.util.List;
@@ -62,26 +61,13 @@ public final class CoordinatorOperator extends AbstractStreamOperator<Publicatio
     public void processElement(StreamRecord<Release> element) {
         if (element.getValue() instanceof Release.Steps released) {
             run = released.run();
-            released.steps().forEach(this::take);
+            for (Step step : released.steps()) {
+                coordinator.take(step, this::owns);
+                openTime = step.ts();
+            }
         } else if (element.getValue() instanceof Release.Pulse pulse) {
             openTime = Math.max(openTime, pulse.standing().time() + 1);
             output.collect(new StreamRecord<>(new Publication.Pulse(pulse.standing())));
-        }
-    }
-
-    private void take(Step step) {
-        step.statements().forEach(coordinator::accept);
-        step.changes().stream().filter(change -> owns(change.id())).forEach(change -> apply(change, step.ts()));
-        coordinator.publish(step.ts());
-        openTime = step.ts();
-    }
-
-    private void apply(QueryChange change, long ts) {
-        Query query = change.query();
-        if (query == null) {
-            coordinator.remove(change.id(), ts);
-        } else {
-            coordinator.put(query, change.refused());
         }
     }
 

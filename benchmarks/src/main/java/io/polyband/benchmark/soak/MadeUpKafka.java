@@ -1,0 +1,98 @@
+package io.polyband.benchmark.soak;
+
+import io.polyband.clock.Ranks;
+import io.polyband.clock.Survey;
+import io.polyband.clock.TickClock;
+import io.polyband.coordinator.Result;
+import io.polyband.delivery.Standing;
+import io.polyband.filter.Tick;
+import io.polyband.record.BandRecord;
+import io.polyband.timeline.QueryChange;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** The topics of one simulation, and the true wall clock. */
+final class MadeUpKafka {
+
+    /** One partition. Retention has deleted the ticks before {@code start}. */
+    static final class Log {
+        final List<Written> ticks = new ArrayList<>();
+        int start;
+    }
+
+    final List<Written> everyTick = new ArrayList<>();
+    final List<QueryChange> queries = new ArrayList<>();
+    final List<BandRecord> bands = new ArrayList<>();
+    final List<Result> results = new ArrayList<>();
+    long now = 1_800_000_000_000L;
+
+    private final List<List<Log>> topics = new ArrayList<>();
+    private final int[] generations;
+
+    /** By run, the latest time that its statistics have shown. */
+    private final Map<Long, Long> announced = new HashMap<>();
+
+    MadeUpKafka(int topicCount, Dice dice) {
+        generations = new int[topicCount];
+        for (int topic = 0; topic < topicCount; topic++) {
+            topics.add(new ArrayList<>());
+            remake(topic, (int) dice.between(1, 4));
+        }
+    }
+
+    void addPartition(int topic) {
+        topics.get(topic).add(new Log());
+    }
+
+    void remake(int topic, int partitions) {
+        generations[topic]++;
+        topics.get(topic).clear();
+        IntStream.range(0, partitions).forEach(partition -> addPartition(topic));
+    }
+
+    List<Survey.Shape> shapes() {
+        return IntStream.range(0, topics.size()).mapToObj(this::shape).toList();
+    }
+
+    Survey.Shape shape(int topic) {
+        return new Survey.Shape(
+                Integer.toString(generations[topic]), topics.get(topic).size());
+    }
+
+    List<Integer> ranks() {
+        List<Integer> ranks = new ArrayList<>();
+        for (int topic = 0; topic < topics.size(); topic++) {
+            for (int partition = 0; partition < topics.get(topic).size(); partition++) {
+                ranks.add(Ranks.of(topic, partition));
+            }
+        }
+        return ranks;
+    }
+
+    Log log(int rank) {
+        return topics.get(Ranks.topic(rank)).get(Ranks.partition(rank));
+    }
+
+    void write(Tick tick, int rank, long stamp, boolean punctual) {
+        Written written = new Written(tick, rank, everyTick.size(), stamp, punctual);
+        everyTick.add(written);
+        log(rank).ticks.add(written);
+    }
+
+    /** Makes a result readable. */
+    void publish(Result result) {
+        long horizon = announced.getOrDefault(result.run(), TickClock.NONE);
+        if (result.ts() <= horizon) {
+            throw new Broken("the statistics showed " + horizon + " before this could be read: " + result);
+        }
+        results.add(result);
+    }
+
+    /** Makes a record of statistics readable. */
+    void announce(Standing standing) {
+        announced.put(standing.run(), standing.time());
+    }
+}

@@ -1,0 +1,46 @@
+package io.polyband.benchmark.soak;
+
+import io.polyband.filter.Filter;
+import io.polyband.filter.Tick;
+import java.util.Comparator;
+
+/** A tick on the made-up broker, and what became of it in the newest run that read it. */
+final class Written {
+    /** Which of an item's ticks is its value. */
+    static final Comparator<Written> PRECEDENCE = Comparator.<Written>comparingLong(written -> written.tick.ts())
+            .thenComparingInt(written -> written.rank)
+            .thenComparingLong(written -> written.number);
+
+    final Tick tick;
+    final int rank;
+    final long number;
+    final long stamp;
+
+    /** Whether it came within its lateness, so that nothing may make it late. */
+    final boolean punctual;
+
+    /** From when results must reflect it. */
+    long countsFrom;
+
+    Written(Tick tick, int rank, long number, long stamp, boolean punctual) {
+        this.tick = tick;
+        this.rank = rank;
+        this.number = number;
+        this.stamp = stamp;
+        this.punctual = punctual;
+        countsFrom = punctual ? tick.ts() : Long.MAX_VALUE;
+    }
+
+    @Override
+    public String toString() {
+        return "%s in partition %d from %d".formatted(tick, rank, countsFrom);
+    }
+
+    /** Notes what a lane whose clock stood at {@code clock} made of it. */
+    void met(Filter.Outcome outcome, long clock) {
+        if (punctual && tick.ts() <= clock) {
+            throw new Broken(tick + " came within its lateness, and the clock was already at " + clock);
+        }
+        countsFrom = outcome == Filter.Outcome.TOO_FAR_BEHIND ? Long.MAX_VALUE : Math.max(tick.ts(), clock + 1);
+    }
+}
