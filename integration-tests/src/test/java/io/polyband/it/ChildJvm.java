@@ -86,6 +86,25 @@ public final class ChildJvm implements AutoCloseable {
         return awaitExit();
     }
 
+    /** Stops the process where it is while something else happens, as a long pause of its machine would. */
+    public void freezeDuring(Runnable meanwhile) {
+        signal("STOP");
+        try {
+            meanwhile.run();
+        } finally {
+            signal("CONT");
+        }
+    }
+
+    private void signal(String name) {
+        try {
+            Process kill = new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid()).start();
+            assertThat(kill.onExit().join().exitValue()).isZero();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** {@code kill -9}. */
     public void kill() {
         process.destroyForcibly();

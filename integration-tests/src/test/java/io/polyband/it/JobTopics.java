@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
@@ -16,6 +18,8 @@ import io.polyband.topic.Clients;
 import io.polyband.topic.Follower;
 import io.polyband.topic.Topic;
 import io.polyband.topic.Topics;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,6 +45,8 @@ import org.apache.kafka.common.TopicPartition;
 public final class JobTopics implements AutoCloseable {
     /** Generous, as it is only ever used up by a test that fails. */
     public static final Duration PATIENCE = Duration.ofMinutes(3);
+
+    private static final ObjectMapper JSON = new ObjectMapper();
 
     private final Config config;
     private final Producer<byte[], byte[]> producer;
@@ -69,6 +75,17 @@ public final class JobTopics implements AutoCloseable {
         sent.add(tick);
         send(new ProducerRecord<>(
                 Topic.TICKS.of(config.name()), partition, tick.item().getBytes(UTF_8), TickJson.write(tick)));
+    }
+
+    /** Sends a tick that no audit is to know of. */
+    public void sendAside(Integer partition, Tick tick) {
+        send(new ProducerRecord<>(
+                Topic.TICKS.of(config.name()), partition, tick.item().getBytes(UTF_8), TickJson.write(tick)));
+    }
+
+    /** Adds or replaces a live query, or with null removes it. */
+    public void sendQuery(String id, String json) {
+        sendRaw(Topic.QUERIES, id, json == null ? null : json.getBytes(UTF_8));
     }
 
     public void sendRaw(Topic topic, String key, byte[] value) {
@@ -109,6 +126,19 @@ public final class JobTopics implements AutoCloseable {
         return List.copyOf(records);
     }
 
+    /** All committed records of the topic with this last part, as any reader of JSON sees them. */
+    public List<JsonNode> json(String suffix) {
+        List<JsonNode> records = new ArrayList<>();
+        for (ConsumerRecord<byte[], byte[]> record : Follower.readAll(config.kafka(), config.name() + "." + suffix)) {
+            try {
+                records.add(JSON.readTree(record.value()));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return records;
+    }
+
     public List<Result> results() {
         return read(Topic.RESULTS, ResultJson::read);
     }
@@ -132,7 +162,7 @@ public final class JobTopics implements AutoCloseable {
                 .filter(wanted));
     }
 
-    /** Waits until every tick that was sent has taken effect. Its results may still be on their way. */
+    /** Waits until every tick that was sent has taken effect. */
     public Stats awaitRest() {
         long newest = newestSent();
         return awaitStats(stats -> stats.resting() && stats.totals().ticks() >= sent.size() && stats.time() >= newest);

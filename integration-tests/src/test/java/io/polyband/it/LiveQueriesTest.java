@@ -19,6 +19,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -104,16 +106,72 @@ class LiveQueriesTest {
             for (int step = 2; step < 100; step++) {
                 topics.send(new Tick("x", 1_000L * step, 10 * step));
             }
-            // The bound has room for the band of the first run, which a quick restart takes up.
-            topics.sendRaw(Topic.QUERIES, "live", "{\"expression\":\"2*x\",\"bound\":5}".getBytes(UTF_8));
+
+            topics.sendRaw(Topic.QUERIES, "live", "{\"expression\":\"2*x\",\"bound\":1}".getBytes(UTF_8));
             topics.flush();
 
             try (RunningJob job = RunningJob.startIn(folder, config, false)) {
                 Promise.assertKept(
-                        topics, Query.of("live", "2*x", Bound.absolute(5)), Promise.from(1_001, topics.ticks()));
+                        topics, Query.of("live", "2*x", Bound.absolute(1)), Promise.from(1_001, topics.ticks()));
                 assertThat(Promise.resultsOf(topics, "live").get(0).ts()).isEqualTo(1_001);
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
+        }
+    }
+
+    @Test
+    void whileItsReplacementIsRefusedAQuerysResultsSaySoAndAConstantIsAFormula() {
+        Config config = SharedBroker.config(YAML);
+        try (RunningJob job = RunningJob.start(config);
+                JobTopics topics = new JobTopics(config)) {
+            topics.send(new Tick("x", 1_000, 2));
+            topics.sendQuery("live", "{\"expression\":\"2*x\",\"bound\":1}");
+            topics.awaitResult("live", Result::hasValue);
+
+            topics.sendQuery("live", "{\"expression\":\"2*x +\",\"bound\":1}");
+            await().atMost(JobTopics.PATIENCE)
+                    .pollInSameThread()
+                    .until(() -> !topics.deadLetters().isEmpty());
+            topics.send(new Tick("x", 2_000, 30));
+            topics.awaitResult("live", result -> result.value() == 60);
+            topics.sendQuery("live", "{\"expression\":\"5000\",\"bound\":1}");
+            topics.awaitResult("live", result -> result.value() == 5_000 && result.status() == Result.Status.OK);
+
+            String reason = topics.deadLetters().get(0).reason();
+            assertThat(topics.json("results"))
+                    .filteredOn(result -> result.path("query").asText().equals("live"))
+                    .extracting(
+                            result -> result.path("value").asInt(),
+                            result -> result.path("refused").textValue())
+                    .containsExactly(tuple(4, null), tuple(4, reason), tuple(60, reason), tuple(5_000, null));
+            assertThat(job.flink().checkHealth()).isEmpty();
+        }
+    }
+
+    @Test
+    void noQueryHasAResultTooLargeForItsTopic() {
+        Config config = SharedBroker.config(YAML);
+        // JSON writes each of these characters as six bytes.
+        String filler = "\\u0001".repeat(990);
+        String items = IntStream.range(0, 100)
+                .mapToObj(number -> "`" + number + filler + "`")
+                .collect(Collectors.joining("+"));
+        String alerts = IntStream.range(0, 100)
+                .mapToObj(number -> "{\"name\":\"a" + number + filler + "\",\"above\":1}")
+                .collect(Collectors.joining(","));
+        try (RunningJob job = RunningJob.start(config);
+                JobTopics topics = new JobTopics(config)) {
+            topics.send(new Tick("x", 1_000, 2));
+            topics.sendQuery("emoji", "{\"bound\":1,\"expression\":\"`" + "\uD83D\uDE00".repeat(100_000) + "`\"}");
+            topics.sendQuery("long", "{\"bound\":1,\"expression\":\"" + items + "\",\"alerts\":[" + alerts + "]}");
+
+            Result result = topics.awaitResult("long", any -> true);
+            assertThat(result.alerts()).hasSize(100);
+            assertThat(result.fault().items()).isNotEmpty();
+            await().atMost(JobTopics.PATIENCE)
+                    .pollInSameThread()
+                    .until(() -> topics.deadLetters().size() == 1);
+            assertThat(job.flink().stopWithSavepoint()).isNotEmpty();
         }
     }
 

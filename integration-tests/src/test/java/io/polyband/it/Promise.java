@@ -1,14 +1,25 @@
 package io.polyband.it;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import io.polyband.config.Config;
 import io.polyband.config.KafkaSettings.Delivery;
+import io.polyband.config.QueryJson;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
 import io.polyband.query.Query;
 import io.polyband.timeline.Totals;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -17,12 +28,37 @@ import java.util.List;
 public final class Promise {
     private static final double LEAST_OK_SHARE = 0.99;
 
+    private static final ObjectMapper JSON = new ObjectMapper();
+
     private Promise() {}
 
     /** Once the job rests: it has counted each tick once, none as late, and has kept the promise for every query. */
     public static void assertKept(JobTopics topics) {
         assertAllOnTime(topics);
         topics.config().queries().forEach(query -> assertKept(topics, query, topics.ticks()));
+        assertAuditPasses(topics);
+    }
+
+    /** {@code polyband audit} makes checks, and finds nothing. */
+    public static void assertAuditPasses(JobTopics topics) {
+        Config config = topics.config();
+        ObjectNode file = JSON.createObjectNode().put("name", config.name());
+        file.putObject("kafka")
+                .put("bootstrap-servers", config.kafka().bootstrapServers())
+                .putPOJO("properties", config.kafka().properties());
+        ArrayNode queries = file.putArray("queries");
+        config.queries().forEach(query -> queries.addRawValue(new RawValue(new String(QueryJson.write(query), UTF_8))));
+        try {
+            Path path = Files.writeString(Files.createTempFile("audit-", ".yaml"), JSON.writeValueAsString(file));
+            Command audit = Command.run("audit", path);
+            Files.delete(path);
+            assertThat(audit.status()).withFailMessage(audit::toString).isZero();
+            assertThat(JSON.readTree(audit.out()).path("checked").asLong())
+                    .withFailMessage(audit::toString)
+                    .isPositive();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     public static void assertAllOnTime(JobTopics topics) {

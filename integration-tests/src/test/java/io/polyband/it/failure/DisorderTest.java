@@ -74,6 +74,7 @@ class DisorderTest {
             List<Tick> all = new ArrayList<>(topics.ticks());
             all.add(0, held);
             Promise.assertKept(topics, config.queries().get(0), all);
+            Promise.assertAuditPasses(topics);
             assertThat(job.flink().checkHealth()).isEmpty();
         }
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.polyband.clock.TickClock;
 import io.polyband.config.Config;
 import io.polyband.config.QueryJson;
 import io.polyband.coordinator.Result;
@@ -72,6 +73,7 @@ class SavepointTest {
                 assertThat(Promise.resultsOf(topics, "leaves"))
                         .map(Result::status)
                         .containsOnlyOnce(Status.REMOVED);
+                Promise.assertAuditPasses(topics);
                 assertThat(Promise.resultsOf(topics, "joins").get(0).ts()).isEqualTo(changedAt);
                 assertThat(Promise.resultsOf(topics, "apple")).map(Result::ts).isSorted();
                 assertThat(job.flink().checkHealth()).isEmpty();
@@ -91,20 +93,21 @@ class SavepointTest {
         try (JobTopics topics = new JobTopics(config);
                 MarketFeed feed = new MarketFeed(topics)) {
             try (RunningJob job = RunningJob.startIn(folder, config, false)) {
-                topics.awaitProgress();
+                awaitStatements(topics);
                 rest.savepoint(rest.idOf(config.name()), folder.resolve("state").resolve(config.name()));
-                topics.awaitProgress();
+                awaitStatements(topics);
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
             assertThat(topics.results()).isEmpty();
 
-            try (RunningJob job = RunningJob.startIn(folder, config, false)) {
+            Config committing =
+                    SharedBroker.config(MarketFeed.CONFIG, "name=" + config.name(), "kafka.delivery=exactly-once");
+            try (RunningJob job = RunningJob.startIn(folder, committing, false)) {
                 topics.awaitResult("apple", Result::hasValue);
                 feed.pause();
-                topics.awaitRest();
-                job.flink().stopWithSavepoint();
+                Promise.assertKept(topics);
+                assertThat(job.flink().checkHealth()).isEmpty();
             }
-            Promise.assertKept(topics);
         }
     }
 
@@ -156,6 +159,15 @@ class SavepointTest {
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
         }
+    }
+
+    /** With no checkpoint the statistics have no time, as no result can be read. Their counts still show the work. */
+    private static void awaitStatements(JobTopics topics) {
+        long before =
+                topics.awaitStats(stats -> stats.recomputations() > 0).totals().refreshes();
+        assertThat(topics.awaitStats(stats -> stats.totals().refreshes() > before + 20)
+                        .time())
+                .isEqualTo(TickClock.NONE);
     }
 
     /** Stops while ticks are coming, so that some wait for the clock in the savepoint. */
