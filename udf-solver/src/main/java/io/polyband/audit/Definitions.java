@@ -1,0 +1,105 @@
+package io.polyband.audit;
+
+import io.polyband.coordinator.Result;
+import io.polyband.query.Digest;
+import io.polyband.query.Query;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/** Every definition that each query is known to have had, and which of them a result may answer. Not thread-safe. */
+public final class Definitions {
+    /**
+     * One definition.
+     *
+     * @param number rises with each version of a query on the topic
+     * @param writtenAt the wall-clock time of its record
+     * @param afterGap whether records before it are gone from the topic, so that it may have replaced one of them
+     */
+    record Version(Query query, String digest, int number, long writtenAt, boolean afterGap) {}
+
+    private final Map<String, Version> inFile = new HashMap<>();
+    private final Map<String, List<Version>> onTopic = new HashMap<>();
+    private final Set<String> live = new HashSet<>();
+    private final Set<String> items = new HashSet<>();
+
+    public Definitions(List<Query> fileQueries) {
+        for (Query query : fileQueries) {
+            inFile.put(query.id(), new Version(query, Digest.of(query), 0, Long.MIN_VALUE, false));
+            items.addAll(query.compile().items());
+        }
+    }
+
+    /** Takes the next record of the queries topic; {@code afterGap} if any record before it is gone. */
+    public void put(Query query, long writtenAt, boolean afterGap) {
+        List<Version> versions = onTopic.computeIfAbsent(query.id(), id -> new ArrayList<>(1));
+        if (versions.isEmpty() || !versions.get(versions.size() - 1).query().equals(query)) {
+            versions.add(new Version(query, Digest.of(query), versions.size(), writtenAt, afterGap));
+            items.addAll(query.compile().items());
+        }
+        live.add(query.id());
+    }
+
+    /** Takes a tombstone. The query's versions stay known. */
+    public void remove(String id) {
+        live.remove(id);
+    }
+
+    /** Whether a job that started now would have this query. */
+    public boolean isInForce(String id) {
+        return inFile.containsKey(id) || live.contains(id);
+    }
+
+    /** The ids of the topic's queries that have not been removed. */
+    public Set<String> liveIds() {
+        return Collections.unmodifiableSet(live);
+    }
+
+    /** The items that any definition reads. */
+    public Set<String> items() {
+        return Collections.unmodifiableSet(items);
+    }
+
+    /**
+     * The versions that a result may answer, likeliest first; none if its own is gone. A digest settles it. Without
+     * one, the revision must match; then come the versions written before the result, newest first, since a job takes
+     * a moment to make a change; then the others, since two hosts' clocks may differ.
+     *
+     * @param least the number of the version that the query's previous result answered, as a job never goes back
+     */
+    List<Version> candidates(Result result, long writtenAt, int least) {
+        Version own = inFile.get(result.query());
+        if (own != null && matches(own, result)) {
+            return List.of(own);
+        }
+        List<Version> versions = onTopic.getOrDefault(result.query(), List.of());
+        List<Version> matching =
+                versions.stream().filter(version -> matches(version, result)).toList();
+        if (matching.isEmpty() || result.digest() != null) {
+            return matching.isEmpty() ? matching : matching.subList(0, 1);
+        }
+        Version oldest = versions.get(0);
+        if (result.revision() == null && oldest.afterGap() && writtenAt < oldest.writtenAt()) {
+            return List.of();
+        }
+        List<Version> ordered = new ArrayList<>();
+        int newest = matching.get(matching.size() - 1).number();
+        for (Version version : matching) {
+            if (version.number() >= Math.min(least, newest)) {
+                ordered.add(version.writtenAt() <= writtenAt ? 0 : ordered.size(), version);
+            }
+        }
+        return ordered;
+    }
+
+    private static boolean matches(Version version, Result result) {
+        return result.digest() != null
+                ? result.digest().equals(version.digest())
+                : Objects.equals(result.revision(), version.query().revision());
+    }
+}
