@@ -2,6 +2,7 @@ package io.polyband.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.polyband.cli.audit.AuditCommand;
 import io.polyband.cli.client.FeedCommand;
 import io.polyband.cli.client.QueryCommand;
 import io.polyband.cli.client.TopicsCommand;
@@ -55,6 +56,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             WatchCommand.class,
             QueryCommand.class,
             DashboardCommand.class,
+            AuditCommand.class,
             ReplayCommand.class,
             ReplayViewCommand.class,
             CompareCommand.class,

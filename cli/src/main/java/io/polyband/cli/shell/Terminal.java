@@ -23,10 +23,15 @@ public final class Terminal {
         return CONTROL.matcher(text).replaceAll("\uFFFD");
     }
 
+    /** Epoch milliseconds in ISO 8601, in UTC. */
+    public static String time(long ts) {
+        return TIME.format(Instant.ofEpochMilli(ts));
+    }
+
     /** A result on one line. */
     public static String line(Result result) {
-        StringBuilder line = new StringBuilder("%s  %-14s %-9s"
-                .formatted(TIME.format(Instant.ofEpochMilli(result.ts())), result.query(), word(result.status())));
+        StringBuilder line =
+                new StringBuilder("%s  %-14s %-9s".formatted(time(result.ts()), result.query(), word(result.status())));
         if (result.hasValue()) {
             line.append(claim(result.value(), result.error()));
         }

@@ -6,12 +6,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.DoubleSupplier;
+import java.util.function.LongFunction;
 
 /**
  * Shows how far a long step has come: on a terminal as one line that is rewritten, in a log as a line now and then. A
  * short step shows nothing.
  */
-final class Progress implements AutoCloseable {
+public final class Progress implements AutoCloseable {
     private static final String ERASE_LINE = "\r\u001b[K";
 
     /** The clock is asked only this often. */
@@ -20,26 +21,31 @@ final class Progress implements AutoCloseable {
     private final PrintWriter err;
     private final boolean terminal = isTerminal();
     private final String label;
-    private final Content content;
+    private final LongFunction<String> count;
     private final DoubleSupplier share;
     private long steps;
     private long due;
     private boolean shown;
 
     Progress(PrintWriter err, String label, Content content, DoubleSupplier share) {
+        this(err, label, content::count, share);
+    }
+
+    /** Progress whose steps {@code count} puts in words, and of which {@code share}, from 0 to 1, is done. */
+    public Progress(PrintWriter err, String label, LongFunction<String> count, DoubleSupplier share) {
         this.err = err;
         this.label = label;
-        this.content = content;
+        this.count = count;
         this.share = share;
         this.due = System.nanoTime() + Duration.ofSeconds(terminal ? 1 : 5).toNanos();
     }
 
-    void step() {
+    public void step() {
         if (++steps % STEPS_PER_LOOK != 0 || System.nanoTime() - due < 0) {
             return;
         }
         due = System.nanoTime() + Duration.ofMillis(terminal ? 200 : 10_000).toNanos();
-        String line = label + ": " + (int) (100 * share.getAsDouble()) + "%, " + content.count(steps);
+        String line = label + ": " + (int) (100 * share.getAsDouble()) + "%, " + count.apply(steps);
         err.print(terminal ? ERASE_LINE + line + "\r" : line + System.lineSeparator());
         err.flush();
         shown = terminal;
