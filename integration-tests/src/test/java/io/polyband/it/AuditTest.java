@@ -1,0 +1,466 @@
+package io.polyband.it;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.polyband.cli.Main;
+import io.polyband.config.Config;
+import io.polyband.config.ConfigFile;
+import io.polyband.coordinator.Result;
+import io.polyband.filter.Tick;
+import io.polyband.loop.Audit;
+import io.polyband.query.Alert;
+import io.polyband.query.Bound;
+import io.polyband.query.Digest;
+import io.polyband.query.Query;
+import io.polyband.record.ResultJson;
+import io.polyband.topic.Clients;
+import io.polyband.topic.Topic;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class AuditTest {
+    private static final ObjectMapper JSON = new ObjectMapper();
+    private static final String ONE_QUERY = "queries: [{id: q, expression: x, bound: 1}]\n";
+    private static final String SUM = "queries: [{id: q, expression: x + y, bound: 1}]\n";
+    private static final long MINUTE = 60_000;
+    private static final long START = 1_739_457_000_000L;
+
+    @TempDir
+    Path folder;
+
+    private Path file;
+    private Config config;
+    private JobTopics topics;
+
+    @AfterEach
+    void closeTopics() {
+        if (topics != null) {
+            topics.close();
+        }
+    }
+
+    @Test
+    void aRunningJobThatGotEveryTickOnTimeIsFoundTrue() throws IOException {
+        configure("""
+                queries:
+                  - {id: product, expression: x*y, bound: 0.5%, alerts: [{name: high, above: 10000}]}
+                  - {id: spread, expression: x - y, bound: 0.5}
+                """);
+        Random random = new Random(1);
+        double[] values = {100, 100};
+        for (int step = 0; step < 2_000; step++) {
+            values[step % 2] += random.nextGaussian() / 5;
+            topics.send(new Tick(step % 2 == 0 ? "x" : "y", START + 10L * step, values[step % 2]));
+        }
+        topics.flush();
+        try (RunningJob job = RunningJob.start(config)) {
+            topics.awaitAudit(0);
+
+            Audited audit = audit();
+
+            assertThat(audit.status()).as(audit.err()).isZero();
+            assertThat(audit.out()).startsWith("{\"checked\":3998,\"violations\":0,\"okShare\":");
+            assertThat(audit.json().get("okShare").asDouble()).isGreaterThan(0.5);
+            assertThat(audit.json().get("unchecked").asLong()).isZero();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"never", "90s"})
+    void tenMinutesThatADeviceUploadsLateShowTheFalseStretchAndTheMissedAlert(String staleAfter) throws IOException {
+        configure("""
+                kafka: {partitions: 1}
+                ticks: {idle-after: 100ms, stale-after: {pump: %s}}
+                queries: [{id: heat, expression: pump, bound: 0.5, alerts: [{name: hot, above: 80}]}]
+                """.formatted(staleAfter));
+        Path history = folder.resolve("history.jsonl");
+        try (RunningJob job = RunningJob.start(config)) {
+            topics.send(new Tick("pump", START, 44));
+            for (int minute = 0; minute <= 11; minute++) {
+                topics.send(new Tick("other", START + minute * MINUTE, 1));
+            }
+            topics.awaitRest();
+            topics.awaitResult("heat", result -> result.hasValue());
+            double[] buffered = {44, 44, 44, 60, 85, 91, 70, 44, 44, 44};
+            for (int index = 0; index < buffered.length; index++) {
+                topics.send(new Tick("pump", START + (index + 1) * MINUTE, buffered[index]));
+            }
+            topics.awaitStats(stats -> stats.totals().lateTicks() == buffered.length);
+
+            Audited audit = audit("--results", history);
+
+            assertThat(audit.status()).as(audit.err()).isOne();
+            assertThat(audit.rows("falseStretches", "query", "from", "to", "trueValue", "value", "error", "late"))
+                    .containsExactly("heat %d %d 91.0 44.0 0.5 true".formatted(START + 4 * MINUTE, START + 8 * MINUTE));
+            assertThat(audit.rows("missedAlerts", "query", "alert", "from", "to", "peak", "threshold"))
+                    .containsExactly("heat hot %d %d 91.0 80.0".formatted(START + 5 * MINUTE, START + 7 * MINUTE));
+            assertThat(audit.err())
+                    .contains("alert hot of heat from 2025-02-13T14:35:00.000Z to 2025-02-13T14:37:00.000Z");
+        }
+        List<String> lines = Files.readAllLines(history);
+        List<Result> corrected = lines.stream()
+                .map(line -> ResultJson.read(line.getBytes(UTF_8)).orElseThrow())
+                .toList();
+        assertThat(Audit.of(config.queries(), topics.ticks().iterator(), corrected)
+                        .firstViolation())
+                .isNull();
+        assertThat(corrected)
+                .filteredOn(result -> result.alerts().get("hot") == Alert.Verdict.YES)
+                .extracting(Result::value)
+                .containsExactly(85.0, 91.0);
+        assertThat(lines)
+                .filteredOn(line -> line.contains("\"yes\""))
+                .allMatch(line -> line.contains("\"corrected\":true"));
+    }
+
+    @Test
+    void aForgedResultIsFoundAndOnlyWithinTheTimesAskedFor() throws IOException {
+        configure(ONE_QUERY);
+        for (long ts = 1_000; ts <= 9_000; ts += 1_000) {
+            topics.send(new Tick("x", ts, 5));
+        }
+        publish("q", 1_000, 5, "");
+        publish("q", 3_000, 50, "");
+        publish("q", 6_000, 5, "");
+        publish("q", 8_500, 50, "");
+        reach(8_000, 0);
+
+        Audited whole = audit();
+        Audited part = audit("--from", "1970-01-01T00:00:03.500Z", "--to", 5_000);
+        Audited rest = audit("--from", 6_000, "--to", 99_000);
+        Audited beyond = audit("--from", 50_000);
+
+        assertThat(whole.status()).isOne();
+        assertThat(whole.out().strip()).isEqualTo("""
+                {"checked":8,"violations":3,"okShare":1.0,"from":1000,"to":8000,"unchecked":0,"falseStretches":[\
+                {"query":"q","from":3000,"to":6000,"reason":"outside-error","worstAt":3000,"trueValue":5.0,\
+                "value":50.0,"error":1.0}],"missedAlerts":[],"uncheckedStretches":[]}""");
+        assertThat(whole.err()).contains("has not come so far: 1 tick");
+        assertThat(part.rows("falseStretches", "from", "to", "ongoing")).containsExactly("3500 5000 true");
+        assertThat(rest.status()).isZero();
+        assertThat(rest.err()).contains("nothing is judged beyond 1970-01-01T00:00:08.000Z");
+        assertThat(beyond.status()).isZero();
+        assertThat(beyond.err()).contains("Nothing was checked");
+    }
+
+    @Test
+    void anOldRunsStragglersAreIgnoredAmongTheResultsAndTheStatistics() throws IOException {
+        configure(ONE_QUERY);
+        topics.send(new Tick("x", 1_000, 5));
+        topics.send(new Tick("x", 3_000, 9));
+        topics.send(new Tick("x", 8_000, 20));
+        publish("q", 1_000, 5, ",'run':1");
+        publish("q", 4_000, 99, ",'run':1");
+        publish("q", 3_000, 9, ",'run':2");
+        publish("q", 2_000, 99, ",'run':1");
+        reach(5_000, 2);
+        reach(9_000, 1);
+
+        Audited audit = audit();
+
+        assertThat(audit.status()).as(audit.err()).isZero();
+        assertThat(audit.out()).contains("\"checked\":2,", "\"to\":5000,");
+    }
+
+    @Test
+    void aRunThatHasNotSaidHowFarItHasComeIsJudgedUpToItsNewestResult() throws IOException {
+        configure(ONE_QUERY);
+        topics.send(new Tick("x", 1_000, 5));
+        topics.send(new Tick("x", 3_000, 9));
+        publish("q", 1_000, 5, ",'run':1");
+        publish("q", 3_000, 9, ",'run':1");
+        reach(5_000, 1);
+        publish("q", 2_000, 5, ",'run':2");
+
+        Audited audit = audit();
+
+        assertThat(audit.status()).as(audit.err()).isZero();
+        assertThat(audit.rows("uncheckedStretches", "from", "to", "reason")).containsExactly("2001 5000 no-result");
+    }
+
+    @Test
+    void withoutStatisticsTheNewestResultIsTheEnd() throws IOException {
+        configure(ONE_QUERY);
+        topics.send(new Tick("x", 1_000, 5));
+        topics.send(new Tick("x", 3_000, 9));
+        publish("q", 1_000, 5, "");
+        publish("q", 2_000, 5, "");
+
+        Audited audit = audit();
+
+        assertThat(audit.status()).isZero();
+        assertThat(audit.err()).contains("does not say how far the job has come", "1970-01-01T00:00:02.000Z");
+    }
+
+    @Test
+    void aLiveQueryIsJudgedByEachOfItsDefinitionsUntilItIsRemoved() throws IOException {
+        configure(ONE_QUERY);
+        for (long ts = 1_000; ts <= 8_000; ts += 1_000) {
+            topics.send(new Tick("x", ts, 5));
+        }
+        publish("q", 1_000, 500, digest("100*x"));
+        publish("q", 2_000, 5, digest("x"));
+        send(Topic.QUERIES, "live", "{'expression':'2*x','bound':1}");
+        send(Topic.QUERIES, "live", "{'expression':'x +','bound':1}");
+        send(Topic.QUERIES, "live", "{'expression':'3*x','bound':1}");
+        topics.sendRaw(Topic.QUERIES, "live", null);
+        publish("live", 3_000, 10, digest("2*x"));
+        publish("live", 4_000, 15, digest("3*x"));
+        publish("live", 5_000, 10, digest("3*x"));
+        send(Topic.RESULTS, "live", "{'query':'live','ts':6000,'status':'removed'}");
+        reach(8_000, 0);
+
+        Audited audit = audit();
+
+        assertThat(audit.rows("falseStretches", "query", "from", "to", "trueValue"))
+                .containsExactly("live 5000 6000 15.0");
+        assertThat(audit.rows("uncheckedStretches", "query", "from", "to", "reason"))
+                .containsExactly("q 1000 2000 definition-gone");
+        assertThat(audit.json().get("checked").asLong()).isEqualTo(7 + 3);
+    }
+
+    @Test
+    void aSourceTopicIsReadAsTheJobReadsItAndTiesGoByTopicPartitionAndOffset() throws Exception {
+        try (Admin admin = Clients.admin(SharedBroker.config(ONE_QUERY).kafka())) {
+            admin.createTopics(List.of(new NewTopic("z-audited", 2, (short) 1)))
+                    .all()
+                    .get();
+        }
+        configure(ONE_QUERY + """
+                ticks:
+                  sources: [{topic: z-audited, only: {/kind: quote}, items: {"{/name}": /price}, ts: /at, ts-unit: ms}]
+                """);
+        topics.send(new Tick("x", START, 1));
+        String quote = "{'kind':'%s','name':'x','price':%d,'at':%d}";
+        write("z-audited", 1, null, quote.formatted("quote", 20, START));
+        write("z-audited", 1, null, quote.formatted("quote", 5, START));
+        write("z-audited", 1, null, quote.formatted("trade", 30, START));
+        write("z-audited", 0, null, quote.formatted("quote", 40, START));
+        write("z-audited", 0, null, quote.formatted("quote", 8, START + 1_000));
+        publish("q", START, 5, "");
+        reach(START + 2_000, 0);
+
+        assertThat(audit().rows("falseStretches", "from", "trueValue")).containsExactly((START + 1_000) + " 8.0");
+    }
+
+    @Test
+    void aRecordSetAsideAsTooFarAheadIsNoTickAndOneTooFarBehindIs() throws IOException {
+        configure(ONE_QUERY + "kafka: {partitions: 1}");
+        topics.send(new Tick("x", 1_000, 5));
+        topics.send(new Tick("x", 2_000, 999));
+        topics.send(new Tick("x", 3_000, 77));
+        String letter = "{'reason':'%s','topic':'" + Topic.TICKS.of(config.name()) + "','partition':0,'offset':%d}";
+        send(Topic.DEAD_LETTERS, null, letter.formatted("further behind than ticks.max-behind allows", 2));
+        send(Topic.DEAD_LETTERS, null, letter.formatted("further ahead than ticks.max-ahead allows", 1));
+        publish("q", 1_000, 5, "");
+        reach(4_000, 0);
+
+        assertThat(audit().rows("falseStretches", "from", "trueValue")).containsExactly("3000 77.0");
+    }
+
+    @Test
+    void whereRetentionHasDeletedTicksResultsAreUncheckedUntilEveryItemHasTickedAgain() throws Exception {
+        configure(SUM + "kafka: {partitions: 1}");
+        topics.send(new Tick("y", 1_000, 1));
+        topics.send(new Tick("x", 2_100, 10));
+        // What is left begins with a tick that is older than one that is gone.
+        topics.send(new Tick("x", 2_000, 500));
+        topics.send(new Tick("y", 3_000, 2));
+        topics.send(new Tick("x", 4_000, 10));
+        topics.send(new Tick("x", 5_000, 30));
+        publish("q", 2_100, 11, "");
+        reach(6_000, 0);
+        delete(Topic.TICKS, 0, 2);
+
+        Audited audit = audit();
+
+        assertThat(audit.rows("uncheckedStretches", "from", "to", "reason")).containsExactly("2000 4000 ticks-gone");
+        assertThat(audit.rows("falseStretches", "from", "trueValue")).containsExactly("5000 32.0");
+    }
+
+    @Test
+    void anItemWithoutAKeyIsUnknownWhileAnyPartitionMayHaveLostItsTicks() throws Exception {
+        configure(ONE_QUERY + "kafka: {partitions: 2}");
+        String ticks = Topic.TICKS.of(config.name());
+        write(ticks, 0, null, "{'item':'x','ts':1000,'value':1}");
+        write(ticks, 1, null, "{'item':'x','ts':2000,'value':20}");
+        write(ticks, 1, null, "{'item':'x','ts':3000,'value':30}");
+        write(ticks, 0, null, "{'item':'x','ts':4000,'value':40}");
+        for (int step = 1; step <= 4; step++) {
+            publish("q", step * 1_000L, step == 1 ? 1 : step * 10, "");
+        }
+        reach(5_000, 0);
+        delete(Topic.TICKS, 1, 1);
+
+        Audited audit = audit();
+
+        assertThat(audit.status()).as(audit.err()).isZero();
+        assertThat(audit.rows("uncheckedStretches", "from", "to")).containsExactly("1000 4000");
+    }
+
+    @Test
+    void ticksThatTheJobWasToldToSkipFalsifyNothing() throws Exception {
+        configure(SUM + "kafka: {partitions: 1}");
+        String ticks = Topic.TICKS.of(config.name());
+        long now = System.currentTimeMillis();
+        write(ticks, 0, now - MINUTE, "{'item':'x','ts':1000,'value':99}");
+        write(ticks, 0, now - MINUTE, "{'item':'y','ts':1000,'value':99}");
+        write(ticks, 0, now, "{'item':'x','ts':2000,'value':1}");
+        write(ticks, 0, now, "{'item':'y','ts':3000,'value':2}");
+        publish("q", 2_000, 7, "");
+        publish("q", 3_000, 3, "");
+        reach(4_000, 0);
+
+        assertThat(audit().status()).isOne();
+        for (Object start : List.of(now - 1, "latest")) {
+            Audited audit = audit("--set", "ticks.start=" + start);
+            assertThat(audit.status()).as(audit.err()).isZero();
+            assertThat(audit.rows("uncheckedStretches", "to", "reason")).containsExactly("3000 ticks-gone");
+        }
+    }
+
+    @Test
+    void badInputEndsWithStatusTwoAndAJobThatNeverRanGetsNoTopic() throws Exception {
+        configure(ONE_QUERY);
+
+        Command unknownJob = Command.run("audit", file, "--set", "name=never-ran", "--results", folder.resolve("f"));
+
+        assertThat(unknownJob.status()).isEqualTo(2);
+        assertThat(unknownJob.err()).contains("nothing was checked", "never-ran.results");
+        try (Admin admin = Clients.admin(config.kafka())) {
+            assertThat(admin.listTopics().names().get()).noneMatch(topic -> topic.startsWith("never-ran"));
+        }
+        assertThat(Command.run("audit", file, "--from", "yesterday").status()).isEqualTo(2);
+        assertThat(Command.run("audit", file, "--from", 2, "--to", 1).status()).isEqualTo(2);
+        assertThat(Command.run("audit", file, "--results", file).status()).isEqualTo(2);
+        assertThat(audit().err()).contains("Nothing was checked");
+    }
+
+    @Test
+    void ticksAndFindingsThatWouldNotFitTheHeapAreAuditedAndLeaveNoFile() throws Exception {
+        int count = 1_500_000;
+        configure(ONE_QUERY + "kafka: {partitions: 1}");
+        try (Producer<byte[], byte[]> producer = Clients.producer(config.kafka(), Map.of())) {
+            // Newest first, with every tenth tick outside the one result.
+            for (int ts = count; ts > 0; ts--) {
+                String tick = "{\"item\":\"x\",\"ts\":" + ts + ",\"value\":" + (ts % 10 == 5 ? 9 : 5) + "}";
+                var unused = producer.send(new ProducerRecord<>(Topic.TICKS.of(config.name()), tick.getBytes(UTF_8)));
+            }
+        }
+        publish("q", 1, 5, "");
+        reach(count, 0);
+        topics.flush();
+
+        try (ChildJvm audit = ChildJvm.start(
+                folder,
+                System.getProperty("java.class.path"),
+                Map.of(),
+                List.of("-Xmx32m", Main.class.getName(), "audit", file.toString()))) {
+            assertThat(audit.awaitExit()).isOne();
+            List<String> lines = audit.output()
+                    .lines()
+                    .map(line -> line.substring(0, Math.min(200, line.length())))
+                    .toList();
+            assertThat(lines)
+                    .anyMatch(line -> line.startsWith("{\"checked\":1500000,\"violations\":150000,"))
+                    .anyMatch(line -> line.contains("150,000 false stretches"));
+        }
+        try (Stream<Path> left = Files.list(folder)) {
+            assertThat(left).noneMatch(path -> path.getFileName().toString().startsWith("polyband"));
+        }
+    }
+
+    private record Audited(int status, String out, String err, JsonNode json) {
+        /** The given fields of each element of an array, with spaces between them. */
+        List<String> rows(String array, String... fields) {
+            List<String> rows = new ArrayList<>();
+            json.get(array)
+                    .forEach(element -> rows.add(Stream.of(fields)
+                            .map(field -> element.path(field).asText())
+                            .collect(Collectors.joining(" "))));
+            return rows;
+        }
+    }
+
+    private Audited audit(Object... flags) throws IOException {
+        topics.flush();
+        Command command = Command.run(
+                Stream.concat(Stream.of("audit", file), Stream.of(flags)).toArray());
+        assertThat(command.out().lines()).as(command.err()).hasSize(1);
+        return new Audited(command.status(), command.out(), command.err(), JSON.readTree(command.out()));
+    }
+
+    private void configure(String yaml) throws IOException {
+        String broker = "bootstrap-servers: '" + SharedBroker.address() + "'";
+        String withBroker = yaml.contains("kafka: {")
+                ? yaml.replace("kafka: {", "kafka: {" + broker + ", ")
+                : "kafka: {" + broker + "}\n" + yaml;
+        file = Files.writeString(
+                folder.resolve("job.yaml"), "name: " + SharedBroker.config(yaml).name() + "\n" + withBroker);
+        config = ConfigFile.read(file, List.of());
+        topics = new JobTopics(config);
+    }
+
+    /** Writes an ok result with an error of 1. */
+    private void publish(String query, long ts, double value, String moreFields) {
+        send(
+                Topic.RESULTS,
+                query,
+                "{'query':'%s','ts':%d,'value':%s,'error':1,'status':'ok'%s}".formatted(query, ts, value, moreFields));
+    }
+
+    private void reach(long ts, long run) {
+        send(Topic.STATS, "job", "{'ticks':1,'ts':%d,'run':%d}".formatted(ts, run));
+    }
+
+    private void send(Topic topic, String key, String json) {
+        topics.sendRaw(topic, key, json.replace('\'', '"').getBytes(UTF_8));
+    }
+
+    /** Writes a record without a key. */
+    private void write(String topic, int partition, Long writtenAt, String json)
+            throws ExecutionException, InterruptedException {
+        try (Producer<byte[], byte[]> producer = Clients.producer(config.kafka(), Map.of())) {
+            byte[] value = json.replace('\'', '"').getBytes(UTF_8);
+            producer.send(new ProducerRecord<>(topic, partition, writtenAt, null, value))
+                    .get();
+        }
+    }
+
+    private void delete(Topic topic, int partition, long beforeOffset) throws ExecutionException, InterruptedException {
+        topics.flush();
+        try (Admin admin = Clients.admin(config.kafka())) {
+            admin.deleteRecords(Map.of(
+                            new TopicPartition(topic.of(config.name()), partition),
+                            RecordsToDelete.beforeOffset(beforeOffset)))
+                    .all()
+                    .get();
+        }
+    }
+
+    private static String digest(String expression) {
+        return ",'digest':'" + Digest.of(Query.of("any", expression, Bound.absolute(1))) + "'";
+    }
+}
