@@ -19,7 +19,7 @@ final class LookupSection {
     private static final int JDBC_CONCURRENCY = 4;
     private static final int MAX_CONCURRENCY = 1000;
     private static final int MAX_BATCH = 10_000;
-    private static final Pattern RATE = Pattern.compile("\\s*([1-9]\\d{0,8})\\s*/\\s*(\\d?)(\\S*)\\s*");
+    private static final Pattern RATE = Pattern.compile("\\s*([1-9]\\d{0,8})\\s*/\\s*+(\\d?)(\\S*+)\\s*+");
 
     private LookupSection() {}
 

@@ -25,7 +25,7 @@ public final class ViewsSection {
     private static final int DEFAULT_MAX_KEYS = 100_000;
     private static final Duration DEFAULT_DEADLINE = Duration.ofSeconds(5);
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}");
-    private static final Pattern SHARE = Pattern.compile("\\s*(\\d+\\.?\\d*|\\.\\d+)\\s*(%?)\\s*");
+    private static final Pattern SHARE = Pattern.compile("\\s*+(\\d++\\.?\\d*+|\\.\\d++)\\s*+(%?)\\s*+");
 
     private ViewsSection() {}
 
