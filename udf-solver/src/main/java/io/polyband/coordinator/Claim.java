@@ -47,13 +47,14 @@ record Claim(double value, double error) {
     }
 
     private static double allowed(Query query, double value, double low, double high) {
-        double allowed = query.bound().at(value);
+        // A claim stops at the largest double, also where the bound would reach beyond it.
+        double allowed = Math.min(query.bound().at(value), Math.nextDown(Double.MAX_VALUE - Math.abs(value)));
         for (int index = 0; index < query.alerts().size(); index++) {
             Alert alert = query.alerts().get(index);
             if (alert.judge(low, high) != Alert.Verdict.UNCERTAIN) {
                 allowed = Math.min(allowed, Math.abs(value - alert.threshold()) * CLEARANCE);
             }
         }
-        return allowed;
+        return Double.isFinite(value) ? Math.max(0, allowed) : Double.NaN;
     }
 }

@@ -4,7 +4,8 @@ import java.util.Arrays;
 
 /**
  * A formula's value at a point, and an interval that holds its value everywhere in a box around that point. Every
- * node's result is kept, so moving one item costs only the paths from its occurrences to the root.
+ * node's result is kept, so moving one item costs only the nodes above its occurrences, each once. Any number of moves
+ * between two readings cost at most three evaluations of the formula.
  *
  * <p>Not thread-safe.
  */
@@ -14,6 +15,9 @@ public final class Enclosure {
 
     private final Formula formula;
     private final double[] nodes;
+
+    /** The nodes evaluated since the last reading. Past the formula's size, moves leave the rest to the next reading. */
+    private int evaluated;
 
     /** Starts with every item unknown. */
     public Enclosure(Formula formula) {
@@ -25,11 +29,14 @@ public final class Enclosure {
 
     /** Puts an item at {@code value}, with a box from {@code low} to {@code high}. NaN stands for unknown. */
     public void move(int slot, double value, double low, double high) {
-        for (int index = formula.firstLeaf(slot); index < formula.firstLeaf(slot + 1); index++) {
+        boolean deferred = isDeferred();
+        int last = formula.firstLeaf(slot + 1) - 1;
+        for (int index = formula.firstLeaf(slot); index <= last; index++) {
             int leaf = formula.leaf(index);
             place(nodes, leaf, value, low, high);
-            for (int node = formula.parent(leaf); node != Formula.NONE; node = formula.parent(node)) {
-                evaluate(formula, nodes, node);
+            if (!deferred) {
+                // In postorder, an ancestor that comes after the next occurrence is above that too, and waits for it.
+                evaluateAbove(leaf, index < last ? formula.leaf(index + 1) : formula.size());
             }
         }
     }
@@ -40,16 +47,16 @@ public final class Enclosure {
     }
 
     public double low() {
-        return nodes[nodes.length - STRIDE];
+        return read(0);
     }
 
     public double high() {
-        return nodes[nodes.length - STRIDE + 1];
+        return read(1);
     }
 
     /** The value at the point, not finite where the formula is undefined there. */
     public double value() {
-        return nodes[nodes.length - STRIDE + 2];
+        return read(2);
     }
 
     Formula formula() {
@@ -63,6 +70,25 @@ public final class Enclosure {
             int at = formula.leaf(formula.firstLeaf(slot)) * STRIDE;
             box.set(slot, nodes[at + 2], nodes[at], nodes[at + 1]);
         }
+    }
+
+    private void evaluateAbove(int leaf, int end) {
+        for (int node = formula.parent(leaf); node != Formula.NONE && node < end; node = formula.parent(node)) {
+            evaluate(formula, nodes, node);
+            evaluated++;
+        }
+    }
+
+    private boolean isDeferred() {
+        return evaluated * STRIDE > nodes.length;
+    }
+
+    private double read(int offset) {
+        if (isDeferred()) {
+            evaluateAll(formula, nodes);
+        }
+        evaluated = 0;
+        return nodes[nodes.length - STRIDE + offset];
     }
 
     static void place(double[] nodes, int leaf, double value, double low, double high) {

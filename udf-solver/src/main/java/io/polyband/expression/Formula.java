@@ -5,8 +5,8 @@ import java.util.List;
 
 /**
  * An expression compiled to a flat binary tree. Nodes are numbered in postorder, so children come before their parent,
- * a node's only or right child is the node before it, and the root is last. Long sums are balanced, which keeps the
- * path from any item to the root short. Items are numbered by first appearance; that number is the item's slot.
+ * a node's only or right child is the node before it, and the root is last. Long sums and products are balanced,
+ * which keeps the path from any item to the root short. Items are numbered by first appearance; that number is the item's slot.
  *
  * <p>Immutable and thread-safe.
  */
@@ -106,7 +106,8 @@ public final class Formula {
         };
     }
 
-    int size() {
+    /** The number of nodes: numbers, occurrences of items, and operations. */
+    public int size() {
         return code.length / STRIDE;
     }
 

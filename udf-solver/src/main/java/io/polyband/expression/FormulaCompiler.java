@@ -13,6 +13,9 @@ final class FormulaCompiler {
     /** A sum of more terms than this is split in halves. */
     private static final int LONGEST_CHAIN = 8;
 
+    /** The same for a product. It is longer, because the order of factors decides whether a product overflows. */
+    private static final int LONGEST_PRODUCT = 256;
+
     /** Recently compiled trees, by hash. Thousands of queries tend to have a few shapes, which then stay in cache. */
     private static final AtomicReferenceArray<int[]> SHAPES = new AtomicReferenceArray<>(251);
 
@@ -80,6 +83,11 @@ final class FormulaCompiler {
     }
 
     private int product(List<Operand> factors) {
+        if (factors.size() > LONGEST_PRODUCT) {
+            List<Operand> left = factors.subList(0, factors.size() / 2);
+            List<Operand> right = factors.subList(factors.size() / 2, factors.size());
+            return binary(Formula.MULTIPLY, product(left), product(right));
+        }
         boolean reciprocal = factors.get(0).inverted();
         int product =
                 append(reciprocal ? new Expression.Constant(1) : factors.get(0).expression());

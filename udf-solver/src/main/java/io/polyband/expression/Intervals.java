@@ -49,8 +49,10 @@ final class Intervals {
             undefined(out, at);
         } else if (aLow == aHigh && bLow == bHigh && isExactProduct(aLow / bLow, bLow, aLow)) {
             set(out, at, aLow / bLow, aLow / bLow);
+        } else if (bLow > 0) {
+            set(out, at, quotientDown(aLow, bLow, bHigh), -quotientDown(-aHigh, bLow, bHigh));
         } else {
-            multiply(out, at, aLow, aHigh, down(1 / bHigh), up(1 / bLow));
+            set(out, at, quotientDown(-aHigh, -bHigh, -bLow), -quotientDown(aLow, -bHigh, -bLow));
         }
     }
 
@@ -108,6 +110,15 @@ final class Intervals {
             return down(product);
         }
         return (a > 0) == (b > 0) && product == 0 ? 0 : Math.nextDown(product);
+    }
+
+    /** The least quotient by a positive interval. A reciprocal would overflow or lose digits at the extremes. */
+    private static double quotientDown(double a, double bLow, double bHigh) {
+        double quotient = a / (a > 0 ? bHigh : bLow);
+        if (Math.abs(quotient) >= Double.MIN_NORMAL || a == 0) {
+            return down(quotient);
+        }
+        return a > 0 && quotient == 0 ? 0 : Math.nextDown(quotient);
     }
 
     private static boolean isExactProduct(double a, double b, double product) {

@@ -96,7 +96,9 @@ public final class Parser {
         if (itemsRead != itemsBefore) {
             throw error(start, "an exponent must be a constant");
         }
-        double value = Formula.of(exponent).valueAt(new double[0]);
+        double value = exponent instanceof Expression.Constant constant
+                ? constant.value()
+                : Formula.of(exponent).valueAt(new double[0]);
         if (!Double.isFinite(value)) {
             throw error(start, "this exponent is not a finite number");
         }

@@ -12,6 +12,9 @@ import java.util.Arrays;
 public final class Slopes {
     private static final int STRIDE = Enclosure.STRIDE;
 
+    /** From here on, every double is even. */
+    private static final double ONLY_EVEN = 0x1p53;
+
     private final double[] factor = new double[2];
     private double[] nodes = new double[0];
     private double[] adjoints = new double[0];
@@ -116,6 +119,13 @@ public final class Slopes {
     private void powerSlope(double low, double high, double exponent) {
         if (exponent == 0) {
             Intervals.set(factor, 0, 0, 0);
+            return;
+        }
+        if (Math.abs(exponent) >= ONLY_EVEN) {
+            // Subtracting 1 would round to an even number, and lose the slope's sign.
+            Intervals.power(factor, 0, low, high, exponent);
+            Intervals.divide(factor, 0, factor[0], factor[1], low, high);
+            Intervals.multiply(factor, 0, factor[0], factor[1], exponent, exponent);
             return;
         }
         // Unless the exponent is whole, subtracting 1 may round, which the logarithm of the base magnifies.

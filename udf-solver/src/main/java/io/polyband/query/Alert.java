@@ -18,7 +18,8 @@ public record Alert(String name, boolean above, double threshold) implements Ser
             throw new BadInputException("an alert needs a name");
         }
         if (!Double.isFinite(threshold)) {
-            throw new BadInputException("the threshold of the alert '" + name + "' must be a finite number");
+            throw new BadInputException(
+                    "the threshold of the alert '" + Excerpt.of(name) + "' must be a finite number");
         }
     }
 

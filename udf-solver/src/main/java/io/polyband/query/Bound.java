@@ -19,16 +19,13 @@ public record Bound(double percent, double floor) implements Serializable {
     public static Bound parse(String bound, @Nullable Double floor) {
         String text = bound.strip();
         boolean isPercent = text.endsWith("%");
-        double number;
-        try {
-            number = new BigDecimal(text.substring(0, text.length() - (isPercent ? 1 : 0))
-                            .strip())
-                    .doubleValue();
-        } catch (NumberFormatException e) {
-            throw new BadInputException("the bound '" + bound + "' is neither a number nor a percentage like 0.5%", e);
+        double number = Decimal.parse(text.substring(0, text.length() - (isPercent ? 1 : 0)));
+        String quoted = "'" + Excerpt.of(bound) + "'";
+        if (Double.isNaN(number)) {
+            throw new BadInputException("the bound " + quoted + " is neither a number nor a percentage like 0.5%");
         }
         if (!(number > 0) || Double.isInfinite(number)) {
-            throw new BadInputException("the bound '" + bound + "' must be above zero and finite");
+            throw new BadInputException("the bound " + quoted + " must be above zero and finite");
         }
         if (floor == null) {
             return isPercent ? new Bound(number, 0) : absolute(number);
@@ -37,7 +34,7 @@ public record Bound(double percent, double floor) implements Serializable {
             throw new BadInputException("the floor " + floor + " must be finite and not negative");
         }
         if (!isPercent) {
-            throw new BadInputException("a floor goes with a percent bound, and '" + bound + "' is absolute");
+            throw new BadInputException("a floor goes with a percent bound, and " + quoted + " is absolute");
         }
         return new Bound(number, floor);
     }
@@ -46,9 +43,9 @@ public record Bound(double percent, double floor) implements Serializable {
         return percent > 0;
     }
 
-    /** The error allowed to a result with this value. */
+    /** The error allowed to a result with this value. It is finite if the value is. */
     public double at(double value) {
-        return Math.max(percent / 100 * Math.abs(value), floor);
+        return Math.max(Math.min(percent / 100 * Math.abs(value), Double.MAX_VALUE), floor);
     }
 
     /** The least error allowed to any value from {@code low} to {@code high}. */

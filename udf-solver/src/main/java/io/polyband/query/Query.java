@@ -1,5 +1,6 @@
 package io.polyband.query;
 
+import io.polyband.expression.Enclosure;
 import io.polyband.expression.Formula;
 import io.polyband.input.BadInputException;
 import java.io.Serializable;
@@ -19,6 +20,9 @@ public record Query(
 
     /** The most characters in an id, a revision or an alert's name, all of which every result repeats. */
     public static final int MAX_NAME_LENGTH = 1_000;
+
+    /** The most characters in an item's name. No tick can carry a longer one. */
+    public static final int MAX_ITEM_LENGTH = 1_000;
 
     /** The most alerts on one query. */
     public static final int MAX_ALERTS = 100;
@@ -42,12 +46,10 @@ public record Query(
         for (Alert alert : alerts) {
             requireShort("alert's name", alert.name());
             if (!names.add(alert.name())) {
-                throw new BadInputException("two alerts are named '" + alert.name() + "'");
+                throw new BadInputException("two alerts are named '" + Excerpt.of(alert.name()) + "'");
             }
         }
-        if (Formula.parse(expression).items().isEmpty()) {
-            throw new BadInputException("the expression reads no item");
-        }
+        requireUsable(Formula.parse(expression));
         return new Query(id, expression, bound, revision, List.copyOf(alerts));
     }
 
@@ -58,6 +60,18 @@ public record Query(
 
     public Query withBound(Bound other) {
         return new Query(id, expression, other, revision, alerts);
+    }
+
+    private static void requireUsable(Formula formula) {
+        for (String item : formula.items()) {
+            if (item.length() > MAX_ITEM_LENGTH) {
+                throw new BadInputException("the name of the item '" + Excerpt.of(item) + "' is longer than "
+                        + MAX_ITEM_LENGTH + " characters, so no tick can carry it");
+            }
+        }
+        if (formula.items().isEmpty() && !new Enclosure(formula).isDefined()) {
+            throw new BadInputException("the expression is a constant that is undefined or too large");
+        }
     }
 
     private static void requireShort(String what, String text) {

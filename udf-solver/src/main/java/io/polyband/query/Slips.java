@@ -4,6 +4,7 @@ import io.polyband.expression.Expression;
 import io.polyband.expression.Parser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -12,7 +13,7 @@ public final class Slips {
     private static final int MOST_WARNINGS = 5;
     private static final Pattern QUOTED = Pattern.compile("`[^`]*+`");
     private static final Pattern HYPHENATED =
-            Pattern.compile("(?<![\\w.])[A-Z][A-Z0-9]++(?:-[A-Z][A-Z0-9]*+(?:\\.\\w++)?)++(?!\\w)");
+            Pattern.compile("(?<![\\w.])[A-Z][A-Z0-9]++(?:-[A-Z][A-Z0-9]*+(?:\\.\\w++)?)++(\\w)?");
 
     private Slips() {}
 
@@ -20,12 +21,11 @@ public final class Slips {
     public static List<String> in(List<Query> queries) {
         List<String> warnings = new ArrayList<>();
         for (Query query : queries) {
-            Matcher name = HYPHENATED.matcher(QUOTED.matcher(query.expression()).replaceAll(" "));
-            if (query.expression().contains("-") && name.find()) {
-                warnings.add(
-                        "query '%s' reads %s as a subtraction; if it is one item, write `%s`, else put spaces around the minus"
-                                .formatted(query.id(), name.group(), name.group()));
-            }
+            hyphenatedName(query.expression())
+                    .map(Excerpt::of)
+                    .ifPresent(name -> warnings.add(
+                            "query '%s' reads %s as a subtraction; if it is one item, write `%s`, else put spaces around the minus"
+                                    .formatted(query.id(), name, name)));
             if (query.bound().floor() == 0 && sign(Parser.parse(query.expression())) == 0) {
                 warnings.add(
                         "query '%s' can come near zero, where a bound of %s allows no error and saves no ticks; give it a floor"
@@ -40,6 +40,19 @@ public final class Slips {
         return first;
     }
 
+    private static Optional<String> hyphenatedName(String expression) {
+        if (expression.contains("-")) {
+            Matcher name = HYPHENATED.matcher(QUOTED.matcher(expression).replaceAll(" "));
+            // A name that runs on is matched and passed over. Failing on it would try each of its tails in turn.
+            while (name.find()) {
+                if (name.group(1) == null) {
+                    return Optional.of(name.group());
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
     /** The sign that the expression has for all positive items, or 0 if they can make it zero. */
     private static int sign(Expression expression) {
         if (expression instanceof Expression.Sum sum) {
@@ -52,8 +65,10 @@ public final class Slips {
         }
         if (expression instanceof Expression.Product product) {
             return product.factors().stream()
-                    .mapToInt(factor ->
-                            factor.inverted() && sign(factor.expression()) == 0 ? 1 : sign(factor.expression()))
+                    .mapToInt(factor -> {
+                        int sign = sign(factor.expression());
+                        return factor.inverted() && sign == 0 ? 1 : sign;
+                    })
                     .reduce(1, (left, right) -> left * right);
         }
         if (expression instanceof Expression.Power power) {

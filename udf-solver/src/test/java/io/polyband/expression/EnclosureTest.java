@@ -7,15 +7,24 @@ import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class EnclosureTest {
 
-    @Property(tries = 3_000, seed = "1")
-    void everyPointOfTheBoxHasItsValueInsideBothIntervals(@ForAll long seed) {
-        Random random = new Random(seed);
+    /** Roots inside a formula have no exact value, so this compares with plain doubles. */
+    @Test
+    void everyPointOfTheBoxHasItsValueInsideBothIntervals() {
+        Random random = new Random(1);
+        int defined = 0;
+        for (int attempt = 0; attempt < 3_000; attempt++) {
+            defined += checkRandomBox(random) ? 1 : 0;
+        }
+
+        assertThat(defined).isGreaterThan(1_500);
+    }
+
+    /** Returns whether the formula was defined, so that there was something to check. */
+    private static boolean checkRandomBox(Random random) {
         RandomFormula written = RandomFormula.next(random);
         Formula formula = Formula.parse(written.text());
         Enclosure enclosure = new Enclosure(formula);
@@ -28,7 +37,7 @@ class EnclosureTest {
             enclosure.move(slot, centres[slot], centres[slot] - bands[slot], centres[slot] + bands[slot]);
         }
         if (!enclosure.isDefined()) {
-            return;
+            return false;
         }
         MeanValueForm form = new MeanValueForm();
         form.narrow(enclosure);
@@ -40,10 +49,11 @@ class EnclosureTest {
                 point.put(formula.items().get(slot), centres[slot] + offset * bands[slot]);
             }
             double value = written.at(point);
-            assertThat(value + 0.0).as(written.text()).isBetween(enclosure.low() - 1e-300, enclosure.high() + 1e-300);
+            assertThat(value + 0.0).as(written.text()).isBetween(enclosure.low() + 0.0, enclosure.high() + 0.0);
             double rounding = 1e-9 * (1 + Math.abs(value));
             assertThat(value).as(written.text()).isBetween(form.low() - rounding, form.high() + rounding);
         }
+        return true;
     }
 
     @Test

@@ -23,6 +23,20 @@ class SlipsTest {
         assertThat(slips("-a*b - c", "1%", null)).isEmpty();
     }
 
+    @Test
+    void nestedQuotientsAndEndlessHyphensAreEachLookedAtOnce() {
+        assertThat(slips("x/(".repeat(190) + "x" + ")".repeat(190), "1%", null)).isEmpty();
+        assertThat(slips("AA-".repeat(330_000) + "AAx", "1", null)).isEmpty();
+    }
+
+    @Test
+    void aWarningQuotesOnlyTheStartOfALongName() {
+        assertThat(slips("AA-".repeat(1_000) + "AA", "1", null))
+                .singleElement()
+                .asString()
+                .hasSizeLessThan(300);
+    }
+
     private static List<String> slips(String expression, String bound, Double floor) {
         return Slips.in(List.of(Query.of("q", expression, Bound.parse(bound, floor))));
     }
