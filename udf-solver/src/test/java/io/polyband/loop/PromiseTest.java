@@ -24,6 +24,7 @@ import java.util.Random;
 import java.util.Set;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.statistics.Statistics;
 
 /** No result is false, whatever the formula, the values, the order of arrival and the bands. */
 class PromiseTest {
@@ -90,6 +91,7 @@ class PromiseTest {
 
     @Property(tries = 50, seed = "4")
     void theAuditCatchesAResultThatIsMissing(@ForAll long seed) {
+        Statistics.coverage(removals -> removals.check(true).count(count -> count >= 30));
         Scenario scenario = Scenario.random(new Random(seed));
         List<Result> results = new ArrayList<>(replay(scenario, BandSettings.PolicyName.EXACT, () -> 0));
         // Under exact, an ok result that follows another of its query means that the value had left that one.
@@ -101,9 +103,11 @@ class PromiseTest {
                     && Math.abs(result.value() - before.value()) > 1.01 * before.error()) {
                 results.remove(result);
                 assertThat(audit(scenario, results).violations()).isPositive();
+                Statistics.collect(true);
                 return;
             }
         }
+        Statistics.collect(false);
     }
 
     /** The rank keeps ticks of one timestamp in their order, as offsets would. */
