@@ -45,6 +45,9 @@ final class AllAtOnce {
         for (int round = 0; ; round++) {
             normaliseShares();
             double cost = solveEachQuery();
+            if (!Double.isFinite(cost)) {
+                throw new ArithmeticException("the cost of the bands is too large for double precision");
+            }
             streak = cost >= lowerBound ? streak + 1 : 0;
             lowerBound = cost;
             findConsensus();

@@ -4,6 +4,8 @@ import java.util.Arrays;
 import org.apache.commons.math3.analysis.UnivariateFunction;
 import org.apache.commons.math3.analysis.solvers.AllowedSolution;
 import org.apache.commons.math3.analysis.solvers.PegasusSolver;
+import org.apache.commons.math3.exception.MathIllegalArgumentException;
+import org.apache.commons.math3.exception.MathIllegalStateException;
 
 /**
  * Solves one constraint by iterating its optimality conditions, with no matrix at all.
@@ -197,7 +199,11 @@ final class OneQuery {
                 scale(load == 0 ? JUMP : 1 / JUMP);
             }
         }
-        throw new ArithmeticException("the values, rates and bound are too far apart for double precision");
+        throw beyondPrecision();
+    }
+
+    private static ArithmeticException beyondPrecision() {
+        return new ArithmeticException("the values, rates and bound are too far apart for double precision");
     }
 
     /** With the spans fixed and within the bound, lengthens the horizon until the bound is used up. */
@@ -214,10 +220,17 @@ final class OneQuery {
         };
         if (excess.value(within) < 0) {
             while (excess.value(2 * within) < 0) {
+                if (within == 0 || Double.isInfinite(within)) {
+                    throw beyondPrecision();
+                }
                 within *= 2;
             }
-            within = new PegasusSolver(1e-9, 0, 0)
-                    .solve(MAX_ROUNDS, excess, within, 2 * within, AllowedSolution.BELOW_SIDE);
+            try {
+                within = new PegasusSolver(1e-9, 0, 0)
+                        .solve(MAX_ROUNDS, excess, within, 2 * within, AllowedSolution.BELOW_SIDE);
+            } catch (MathIllegalArgumentException | MathIllegalStateException noRoot) {
+                throw (ArithmeticException) beyondPrecision().initCause(noRoot);
+            }
         }
         horizon = within;
     }

@@ -32,6 +32,14 @@ public final class JointPolicy implements Policy {
 
     private static final int LEAST_REFRESHES_BETWEEN_SOLVES = 8;
 
+    /**
+     * A solve costs the size of all formulas, and waits until refreshes have paid for it. Each pays this many times the
+     * size of the formulas that read its item, so a busy item does not keep large formulas of quiet ones being solved.
+     */
+    private static final int PAYMENT = 8;
+
+    private static final int LEAST_PAYMENT = 256;
+
     /** Band messages may exceed the ticks that they have saved by this share of the refreshes. */
     private static final double ALLOWANCE = 0.02;
 
@@ -51,6 +59,8 @@ public final class JointPolicy implements Policy {
     private long refreshes;
     private long refreshesAtSolve;
     private long recomputations;
+    private long totalSize;
+    private long paidSinceSolve;
 
     /** Messages saved against sending every change. While it is negative, no band is loosened. */
     private double credit;
@@ -58,10 +68,16 @@ public final class JointPolicy implements Policy {
     @Override
     public void put(Query query) {
         Formula formula = query.compile();
+        if (formula.items().isEmpty()) {
+            remove(query.id());
+            return;
+        }
+        totalSize += formula.size();
         Source[] read = formula.items().stream().map(this::source).toArray(Source[]::new);
         Constraint constraint = new Constraint(formula, read, query.bound());
         for (int slot = 0; slot < read.length; slot++) {
             read[slot].readers.add(constraint, slot);
+            read[slot].readersSize += formula.size();
             constraint.missing += read[slot].hasValue() ? 0 : 1;
         }
         if (constraint.missing > 0) {
@@ -98,7 +114,10 @@ public final class JointPolicy implements Policy {
         credit += before == null ? 2 : statement.changes() - 1 + ALLOWANCE;
         if (before != null) {
             source.movement.observe(before, statement);
-            refreshes += statement.isRefresh() ? 1 : 0;
+            if (statement.isRefresh()) {
+                refreshes++;
+                paidSinceSolve += Math.max(LEAST_PAYMENT, PAYMENT * source.readersSize);
+            }
         }
         if (hadValue != source.hasValue()) {
             changeCompleteness(source, hadValue ? 1 : -1);
@@ -124,7 +143,8 @@ public final class JointPolicy implements Policy {
     public void plan(long now, BiConsumer<String, Band> bands) {
         double interval = Math.min(SOLVE_EVERY * stated, Math.max(stated / 2.0, refreshes / 4.0));
         boolean solving = (solveDue && incomplete < constraints.size())
-                || refreshes - refreshesAtSolve >= Math.max(LEAST_REFRESHES_BETWEEN_SOLVES, interval);
+                || (refreshes - refreshesAtSolve >= Math.max(LEAST_REFRESHES_BETWEEN_SOLVES, interval)
+                        && paidSinceSolve >= totalSize);
         if (solving) {
             solve();
         }
@@ -171,6 +191,7 @@ public final class JointPolicy implements Policy {
         complete.forEach(this::markStale);
         solveDue = false;
         refreshesAtSolve = refreshes;
+        paidSinceSolve = 0;
     }
 
     private void estimateMovement(List<Source> valued) {
@@ -274,11 +295,13 @@ public final class JointPolicy implements Policy {
 
     private void detach(Constraint constraint) {
         constraint.stale = false;
+        totalSize -= constraint.formula.size();
         if (constraint.missing > 0) {
             countIncomplete(constraint, -1);
         }
         for (Source source : constraint.sources) {
             source.readers.remove(constraint);
+            source.readersSize -= constraint.formula.size();
             if (source.readers.size() == 0) {
                 source.band = 0;
                 send(source);

@@ -84,7 +84,10 @@ final class Pricing {
             }
         }
         for (Source source : sources) {
-            source.idealBand = source.idealBand < USELESS * source.movement.step() ? 0 : source.idealBand;
+            // At the ends of a double's range the estimates overflow. Band 0 is safe whatever they were.
+            boolean usable = Double.isFinite(source.idealBand + source.idealReach);
+            source.idealBand = !usable || source.idealBand < USELESS * source.movement.step() ? 0 : source.idealBand;
+            source.idealReach = usable ? source.idealReach : 0;
         }
     }
 

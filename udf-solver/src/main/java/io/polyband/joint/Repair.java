@@ -1,6 +1,9 @@
 package io.polyband.joint;
 
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Brings an overloaded query back within its bound, at the least cost in messages that a greedy choice finds. */
 final class Repair {
@@ -16,6 +19,11 @@ final class Repair {
     private static final double HEAVY_LOAD = 1.25;
 
     private static final int MAX_RETREATS = 12;
+
+    /** Choosing one cut takes a look at every item. After this many, one look serves a cut of each. */
+    private static final int SINGLE_CUTS = 64;
+
+    private static final double NO_EXCESS = 1e-9;
 
     private final Gauge gauge;
     private final Consumer<Source> send;
@@ -46,8 +54,11 @@ final class Repair {
         }
         double load = constraint.load();
         if (load > 1) {
-            while (load > Pricing.FULL_LOAD + 1e-9) {
-                load -= cutCheapest(constraint, load - Pricing.FULL_LOAD, horizon);
+            for (int cuts = 0; load > Pricing.FULL_LOAD + NO_EXCESS; cuts++) {
+                double excess = load - Pricing.FULL_LOAD;
+                load -= cuts < SINGLE_CUTS
+                        ? cutCheapest(constraint, excess, horizon)
+                        : cutCheapestFirst(constraint, excess, horizon);
             }
         }
     }
@@ -77,29 +88,63 @@ final class Repair {
 
     /** Cuts the band that gives relief most cheaply, and returns the relief. */
     private double cutCheapest(Constraint constraint, double excess, double horizon) {
-        int best = 0;
-        double bestCut = 0;
+        int best = -1;
         double bestCost = Double.POSITIVE_INFINITY;
         for (int slot = 0; slot < constraint.sources.length; slot++) {
-            Source source = constraint.sources[slot];
-            double share = constraint.share(slot, source.band);
-            if (share > negligible(constraint)) {
-                double cut = Math.min(MOST_CUT, Math.max(source.sending ? 0 : LEAST_CUT, excess / share));
-                double refreshes =
-                        source.movement.messages(source.band * (1 - cut)) - source.movement.messages(source.band);
-                double cost =
-                        (horizon * refreshes + (source.sending ? 0 : TIGHTENING_COST)) / Math.min(excess, cut * share);
-                if (bestCut == 0 || cost < bestCost) {
+            if (isWorthCutting(constraint, slot)) {
+                double cost = costOfRelief(constraint, slot, excess, horizon);
+                if (best < 0 || cost < bestCost) {
                     best = slot;
-                    bestCut = cut;
                     bestCost = cost;
                 }
             }
         }
-        Source source = constraint.sources[best];
-        double relief = bestCut * constraint.share(best, source.band);
-        source.band *= 1 - bestCut;
-        send.accept(source);
+        return cut(constraint, best, excess);
+    }
+
+    /** Cuts bands in order of cost, each once at most, until the excess is gone. Returns the relief. */
+    private double cutCheapestFirst(Constraint constraint, double excess, double horizon) {
+        List<Candidate> candidates = IntStream.range(0, constraint.sources.length)
+                .filter(slot -> isWorthCutting(constraint, slot))
+                .mapToObj(slot -> new Candidate(slot, costOfRelief(constraint, slot, excess, horizon)))
+                .sorted(Comparator.comparingDouble(Candidate::cost))
+                .toList();
+        double relief = 0;
+        for (Candidate candidate : candidates) {
+            relief += cut(constraint, candidate.slot(), excess - relief);
+            if (excess - relief <= NO_EXCESS) {
+                break;
+            }
+        }
         return relief;
     }
+
+    private static boolean isWorthCutting(Constraint constraint, int slot) {
+        return constraint.share(slot, constraint.sources[slot].band) > negligible(constraint);
+    }
+
+    /** The messages that cutting this item's band would cost, for each unit of the excess that it removes. */
+    private static double costOfRelief(Constraint constraint, int slot, double excess, double horizon) {
+        Source source = constraint.sources[slot];
+        double share = constraint.share(slot, source.band);
+        double cut = depthOfCut(source, share, excess);
+        double refreshes = source.movement.messages(source.band * (1 - cut)) - source.movement.messages(source.band);
+        return (horizon * refreshes + (source.sending ? 0 : TIGHTENING_COST)) / Math.min(excess, cut * share);
+    }
+
+    private static double depthOfCut(Source source, double share, double excess) {
+        return Math.min(MOST_CUT, Math.max(source.sending ? 0 : LEAST_CUT, excess / share));
+    }
+
+    /** Cuts one band, and returns the relief. */
+    private double cut(Constraint constraint, int slot, double excess) {
+        Source source = constraint.sources[slot];
+        double share = constraint.share(slot, source.band);
+        double cut = depthOfCut(source, share, excess);
+        source.band *= 1 - cut;
+        send.accept(source);
+        return cut * share;
+    }
+
+    private record Candidate(int slot, double cost) {}
 }

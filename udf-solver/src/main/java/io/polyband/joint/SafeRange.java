@@ -38,6 +38,9 @@ final class SafeRange {
         if (sharpest == 0) {
             return Band.fixed(source.band);
         }
+        if (Double.isNaN(shrink + source.anchor + source.reach) || Double.isInfinite(source.anchor)) {
+            return Band.EXACT;
+        }
         // By this distance the load would have fallen to nothing, and may be rising again.
         double harmless = Math.max(source.reach, 1 / sharpest);
         return new Band(

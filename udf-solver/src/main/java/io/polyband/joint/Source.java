@@ -11,6 +11,9 @@ final class Source {
     final Readers<Constraint> readers = new Readers<>();
     final Movement movement = new Movement();
 
+    /** The size of its readers' formulas together. */
+    long readersSize;
+
     @Nullable
     Statement statement;
 

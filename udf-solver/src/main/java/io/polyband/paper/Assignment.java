@@ -27,6 +27,9 @@ final class Assignment {
     private final double[] centres;
     private final double[] ranges;
 
+    /** The items before this slot have a value. None ever loses it. */
+    private int known;
+
     /** Whether the bands must be recomputed, or have never been computed. */
     boolean outdated = true;
 
@@ -52,12 +55,10 @@ final class Assignment {
     }
 
     boolean hasAllValues() {
-        for (Source source : sources) {
-            if (!source.isKnown()) {
-                return false;
-            }
+        while (known < sources.length && sources[known].isKnown()) {
+            known++;
         }
-        return true;
+        return known == sources.length;
     }
 
     /** Drops all bands and ranges, and centres those to come on the items' present values. */

@@ -51,7 +51,7 @@ final class DabPolicy implements Policy {
 
     /** A percent bound depends on the whole query's value, so its halves cannot be recomputed apart. */
     private List<List<Part>> split(Query query, Expression expression, List<String> items) {
-        List<Part> parts = Part.split(expression, items, settings.signs()).orElse(List.of());
+        List<Part> parts = Part.splitInProportion(expression, query.expression().length(), items, settings.signs());
         return parts.isEmpty() || query.bound().isPercent()
                 ? List.of(parts)
                 : parts.stream().map(List::of).toList();
@@ -74,9 +74,7 @@ final class DabPolicy implements Policy {
 
     @Override
     public void plan(long now, BiConsumer<String, Band> bands) {
-        if (settings.policy() == PolicyName.AAO
-                && (solvedTogetherAt == null
-                        || now - solvedTogetherAt >= settings.aaoPeriod().toMillis())) {
+        if (settings.policy() == PolicyName.AAO && isTimeToSolveTogether(now)) {
             solveTogether(now);
         }
         if (roster.isSettled()) {
@@ -91,7 +89,7 @@ final class DabPolicy implements Policy {
             assignment.nextReview = assignment.refreshes + Math.max(gap, assignment.size());
         }
         for (Source source : roster.takeTouched()) {
-            Band band = narrowest(source);
+            Band band = source.narrowest();
             if (band != null && isWorthSending(band, source)) {
                 source.sent = band;
                 bands.accept(source.name, band);
@@ -120,11 +118,23 @@ final class DabPolicy implements Policy {
         roster.touch(assignment);
     }
 
+    /** The first run waits for a polynomial with all its values, which is due at the moment when it has them. */
+    private boolean isTimeToSolveTogether(long now) {
+        return solvedTogetherAt == null
+                ? roster.isAnyDue(DabPolicy::isReadyPolynomial)
+                : now - solvedTogetherAt >= settings.aaoPeriod().toMillis();
+    }
+
+    private static boolean isReadyPolynomial(Assignment assignment) {
+        return !assignment.parts.isEmpty() && assignment.hasAllValues();
+    }
+
     private void solveTogether(long now) {
         List<Assignment> ready = roster.assignments().stream()
-                .filter(assignment -> !assignment.parts.isEmpty() && assignment.hasAllValues())
+                .filter(DabPolicy::isReadyPolynomial)
                 .toList();
         if (ready.isEmpty()) {
+            solvedTogetherAt = null;
             return;
         }
         solvedTogetherAt = now;
@@ -178,17 +188,6 @@ final class DabPolicy implements Policy {
             }
         }
         return present > WORTH_RECOMPUTING * best * model.exits(bound / load);
-    }
-
-    private static @Nullable Band narrowest(Source source) {
-        Band narrowest = null;
-        for (Source.Reader reader : source.readers) {
-            Band band = reader.assignment().band(reader.slot());
-            if (band != null) {
-                narrowest = narrowest == null ? band : Narrowest.of(narrowest, band);
-            }
-        }
-        return narrowest;
     }
 
     /** Any tighter band goes out. A looser one, or a new range, goes out only if it makes a difference. */

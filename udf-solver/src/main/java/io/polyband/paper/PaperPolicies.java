@@ -48,7 +48,8 @@ public final class PaperPolicies {
         for (Query query : queries) {
             Expression expression = Parser.parse(query.expression());
             List<String> items = Formula.of(expression).items();
-            for (Part part : Part.split(expression, items, settings.signs()).orElse(List.of())) {
+            for (Part part :
+                    Part.splitInProportion(expression, query.expression().length(), items, settings.signs())) {
                 Constraint constraint =
                         part.constraint(slot -> numbers.computeIfAbsent(items.get(slot), unseen -> numbers.size()), 1);
                 requireFits(settings, List.of(constraint), "query '" + query.id() + "'");

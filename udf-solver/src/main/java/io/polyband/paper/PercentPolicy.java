@@ -5,7 +5,11 @@ import io.polyband.filter.Statement;
 import io.polyband.query.Query;
 import io.polyband.solver.Policy;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /**
@@ -25,6 +29,12 @@ final class PercentPolicy implements Policy {
 
     private final Roster roster = new Roster((query, expression, items) -> List.of(List.of()));
     private final Allowance allowance = new Allowance();
+
+    /** The share that each query asks for, and how many ask for each share. */
+    private final Map<String, Double> asked = new HashMap<>();
+
+    private final NavigableMap<Double, Integer> askers = new TreeMap<>();
+
     private Band band = Band.EXACT;
     private double limit = Double.POSITIVE_INFINITY;
 
@@ -35,11 +45,13 @@ final class PercentPolicy implements Policy {
 
     @Override
     public void put(Query query) {
+        forgetShare(query.id());
         roster.put(query);
     }
 
     @Override
     public void remove(String id) {
+        forgetShare(id);
         roster.remove(id);
     }
 
@@ -63,11 +75,7 @@ final class PercentPolicy implements Policy {
         }
         List<Source> touched = roster.takeTouched();
         if (!touched.isEmpty()) {
-            limit = roster.assignments().stream()
-                    .map(assignment -> assignment.band(0))
-                    .mapToDouble(asked -> asked == null ? Double.POSITIVE_INFINITY : asked.share())
-                    .min()
-                    .orElse(Double.POSITIVE_INFINITY);
+            limit = askers.isEmpty() ? Double.POSITIVE_INFINITY : askers.firstKey();
         }
         if (Double.isInfinite(limit)) {
             return;
@@ -82,7 +90,7 @@ final class PercentPolicy implements Policy {
             recomputations++;
         }
         for (Source source : change ? roster.sources() : touched) {
-            if (source.isKnown() && !source.readers.isEmpty() && !band.equals(source.sent)) {
+            if (source.isKnown() && source.readers.size() > 0 && !band.equals(source.sent)) {
                 source.sent = band;
                 bands.accept(source.name, band);
             }
@@ -108,9 +116,19 @@ final class PercentPolicy implements Policy {
             }
         }
         assignment.clear();
-        Band asked = relative(share);
+        Band widest = relative(share);
+        forgetShare(assignment.query.id());
+        asked.put(assignment.query.id(), share);
+        askers.merge(share, 1, Integer::sum);
         for (int slot = 0; slot < assignment.size(); slot++) {
-            assignment.require(slot, asked, range * Math.abs(assignment.sources[slot].value()));
+            assignment.require(slot, widest, range * Math.abs(assignment.sources[slot].value()));
+        }
+    }
+
+    private void forgetShare(String id) {
+        Double share = asked.remove(id);
+        if (share != null) {
+            askers.computeIfPresent(share, (same, count) -> count == 1 ? null : count - 1);
         }
     }
 
@@ -131,7 +149,7 @@ final class PercentPolicy implements Policy {
             unsafe = Math.min(unsafe, Math.max(guess, allowed));
             guess = step == 0 ? unsafe : safe == 0 ? unsafe / 8 : Math.sqrt(safe * unsafe);
         }
-        return safe;
+        return Double.isNaN(safe) ? 0 : safe;
     }
 
     private static Band relative(double share) {

@@ -19,15 +19,28 @@ final class Polynomial {
     /** Past this many terms a formula counts as no polynomial, so that expanding it is always quick. */
     static final int MAX_TERMS = 20_000;
 
-    /** The same for terms handled on the way, which many small expansions can add up to. */
-    private static final long MAX_WORK = 50L * MAX_TERMS;
+    /** The most terms and factors that an expansion may write on its way, in all its parts together. */
+    private static final long MAX_EFFORT = 10_000_000;
+
+    /** What is left of that. */
+    private static final class Effort {
+        private long left;
+
+        Effort(long most) {
+            left = most;
+        }
+
+        private boolean spend(long work) {
+            left -= work;
+            return left >= 0;
+        }
+    }
 
     /** A product of items, each named as often as its power and in sorted order, with the sign of its coefficient. */
     record Term(List<String> factors, boolean negative) {}
 
     private final Map<Term, Double> magnitudes = new LinkedHashMap<>();
     private double constant;
-    private long work;
 
     private Polynomial(double constant) {
         this.constant = constant;
@@ -35,9 +48,19 @@ final class Polynomial {
 
     /**
      * Expands a formula. Empty if it divides by an item or takes a root, a negative power or the absolute value of one,
-     * or if it passes {@link #MAX_TERMS} terms, degree {@link Posynomial#MAX_DEGREE} or the range of a double.
+     * or if it passes {@link #MAX_TERMS} terms, degree {@link Posynomial#MAX_DEGREE}, the range of a double or
+     * {@link #MAX_EFFORT}.
      */
     static Optional<Polynomial> of(Expression expression) {
+        return of(expression, MAX_EFFORT);
+    }
+
+    /** The same, writing no more than this many terms and factors. */
+    static Optional<Polynomial> of(Expression expression, long effort) {
+        return of(expression, new Effort(Math.min(effort, MAX_EFFORT)));
+    }
+
+    private static Optional<Polynomial> of(Expression expression, Effort effort) {
         Optional<Polynomial> expanded;
         if (expression instanceof Expression.Constant number) {
             expanded = Optional.of(new Polynomial(number.value()));
@@ -46,13 +69,13 @@ final class Polynomial {
             single.add(List.of(item.name()), 1);
             expanded = Optional.of(single);
         } else if (expression instanceof Expression.Sum sum) {
-            expanded = sum(sum.terms());
+            expanded = sum(sum.terms(), effort);
         } else if (expression instanceof Expression.Product product) {
-            expanded = product(product.factors());
+            expanded = product(product.factors(), effort);
         } else if (expression instanceof Expression.Power power) {
-            expanded = of(power.base()).flatMap(base -> base.power(power.exponent()));
+            expanded = of(power.base(), effort).flatMap(base -> base.power(power.exponent(), effort));
         } else {
-            expanded = of(((Expression.Abs) expression).argument())
+            expanded = of(((Expression.Abs) expression).argument(), effort)
                     .filter(Polynomial::isConstant)
                     .map(argument -> new Polynomial(Math.abs(argument.constant)));
         }
@@ -64,33 +87,32 @@ final class Polynomial {
         return Collections.unmodifiableMap(magnitudes);
     }
 
-    private static Optional<Polynomial> sum(List<Expression.Operand> operands) {
+    private static Optional<Polynomial> sum(List<Expression.Operand> operands, Effort effort) {
         Polynomial sum = new Polynomial(0);
         for (Expression.Operand operand : operands) {
-            Optional<Polynomial> term = of(operand.expression());
-            if (term.isEmpty()) {
-                return term;
+            Optional<Polynomial> term = of(operand.expression(), effort);
+            if (term.isEmpty() || !effort.spend(term.get().size() + term.get().factors())) {
+                return Optional.empty();
             }
             sum.addProduct(term.get(), List.of(), operand.inverted() ? -1 : 1);
-            sum.work += term.get().work;
-            if (sum.magnitudes.size() > MAX_TERMS || sum.work > MAX_WORK) {
+            if (sum.magnitudes.size() > MAX_TERMS) {
                 return Optional.empty();
             }
         }
         return Optional.of(sum);
     }
 
-    private static Optional<Polynomial> product(List<Expression.Operand> operands) {
+    private static Optional<Polynomial> product(List<Expression.Operand> operands, Effort effort) {
         Optional<Polynomial> product = Optional.of(new Polynomial(1));
         for (Expression.Operand operand : operands) {
-            product = product.flatMap(soFar -> of(operand.expression())
-                    .flatMap(factor -> operand.inverted() ? factor.power(-1) : Optional.of(factor))
-                    .flatMap(soFar::times));
+            product = product.flatMap(soFar -> of(operand.expression(), effort)
+                    .flatMap(factor -> operand.inverted() ? factor.power(-1, effort) : Optional.of(factor))
+                    .flatMap(factor -> soFar.times(factor, effort)));
         }
         return product;
     }
 
-    private Optional<Polynomial> power(double exponent) {
+    private Optional<Polynomial> power(double exponent, Effort effort) {
         if (isConstant()) {
             return Optional.of(new Polynomial(Math.pow(constant, exponent)));
         }
@@ -99,19 +121,18 @@ final class Polynomial {
         }
         Optional<Polynomial> power = Optional.of(new Polynomial(1));
         for (int done = 0; done < exponent; done++) {
-            power = power.flatMap(this::times);
+            power = power.flatMap(soFar -> times(soFar, effort));
         }
         return power;
     }
 
-    private Optional<Polynomial> times(Polynomial other) {
+    private Optional<Polynomial> times(Polynomial other, Effort effort) {
         if ((long) size() * other.size() > MAX_TERMS
-                || work + other.work > MAX_WORK
+                || !effort.spend(size() * (other.size() + other.factors()) + other.size() * factors())
                 || degree() + other.degree() > Posynomial.MAX_DEGREE) {
             return Optional.empty();
         }
         Polynomial product = new Polynomial(0);
-        product.work = work + other.work;
         product.addProduct(other, List.of(), constant);
         magnitudes.forEach((term, magnitude) ->
                 product.addProduct(other, term.factors(), term.negative() ? -magnitude : magnitude));
@@ -119,7 +140,6 @@ final class Polynomial {
     }
 
     private void addProduct(Polynomial other, List<String> factors, double coefficient) {
-        work += other.size();
         add(factors, coefficient * other.constant);
         other.magnitudes.forEach((term, magnitude) -> {
             List<String> all = new ArrayList<>(factors);
@@ -139,6 +159,15 @@ final class Polynomial {
 
     private int size() {
         return magnitudes.size() + (constant == 0 ? 0 : 1);
+    }
+
+    /** The factors of all terms together. */
+    long factors() {
+        long factors = 0;
+        for (Term term : magnitudes.keySet()) {
+            factors += term.factors().size();
+        }
+        return factors;
     }
 
     private int degree() {

@@ -26,6 +26,9 @@ final class PolynomialBands {
      */
     private record Budget(Assignment assignment, double bound, double leeway) {}
 
+    /** One query's use of an item. */
+    private record Use(Assignment assignment, int slot) {}
+
     PolynomialBands(Objective objective, Backend backend) {
         this.objective = objective;
         this.backend = backend;
@@ -71,14 +74,14 @@ final class PolynomialBands {
 
     private Program program(List<Budget> budgets) {
         Map<Source, Integer> numbers = new HashMap<>();
-        List<Source.Reader> items = new ArrayList<>();
+        List<Use> items = new ArrayList<>();
         List<Constraint> constraints = new ArrayList<>();
         for (Budget budget : budgets) {
             Assignment assignment = budget.assignment();
             for (Part part : assignment.parts) {
                 constraints.add(part.constraint(
                         slot -> numbers.computeIfAbsent(assignment.sources[slot], unseen -> {
-                            items.add(new Source.Reader(assignment, slot));
+                            items.add(new Use(assignment, slot));
                             return items.size() - 1;
                         }),
                         budget.bound()));

@@ -8,13 +8,14 @@ import io.polyband.filter.Statement;
 import io.polyband.query.Query;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Who reads what. It hears the statements, and lists the assignments and sources that need a decision. */
 final class Roster {
@@ -27,9 +28,9 @@ final class Roster {
     private final Splitter splitter;
     private final Map<String, Source> sources = new LinkedHashMap<>();
     private final Map<String, List<Assignment>> byQuery = new LinkedHashMap<>();
-    private final Set<Assignment> due = new LinkedHashSet<>();
-    private final Set<Source> touched = new LinkedHashSet<>();
-    private final Set<Source> waiting = new LinkedHashSet<>();
+    private Set<Assignment> due = new LinkedHashSet<>();
+    private Set<Source> touched = new LinkedHashSet<>();
+    private Set<Source> waiting = new LinkedHashSet<>();
     private long refreshesSinceFading;
 
     /** Gives the parts of each assignment that a query is to have. */
@@ -44,15 +45,18 @@ final class Roster {
     void put(Query query) {
         Expression expression = Parser.parse(query.expression());
         Formula formula = Formula.of(expression);
-        List<List<Part>> groups = splitter.split(query, expression, formula.items());
         remove(query.id());
+        if (formula.items().isEmpty()) {
+            return;
+        }
+        List<List<Part>> groups = splitter.split(query, expression, formula.items());
         Source[] read = formula.items().stream().map(this::source).toArray(Source[]::new);
         List<Assignment> assignments = groups.stream()
                 .map(parts -> new Assignment(query, formula, read, parts))
                 .toList();
         for (Assignment assignment : assignments) {
             for (int slot = 0; slot < read.length; slot++) {
-                read[slot].readers.add(new Source.Reader(assignment, slot));
+                read[slot].readers.add(assignment, slot);
             }
         }
         byQuery.put(query.id(), assignments);
@@ -63,7 +67,8 @@ final class Roster {
         for (Assignment assignment : byQuery.getOrDefault(id, List.of())) {
             due.remove(assignment);
             for (Source source : assignment.sources) {
-                source.readers.removeIf(reader -> reader.assignment() == assignment);
+                source.readers.remove(assignment);
+                source.ask(null);
                 touched.add(source);
             }
         }
@@ -75,7 +80,7 @@ final class Roster {
         if (statement.kind() == Statement.Kind.WITHDRAWN) {
             // The source has forgotten its band, and will state its value afresh if it is read again.
             source.sent = null;
-            if (source.readers.isEmpty()) {
+            if (source.readers.size() == 0) {
                 sources.remove(source.name);
             }
             return;
@@ -85,7 +90,7 @@ final class Roster {
             return;
         }
         boolean moved = source.hear(statement);
-        if (source.sent == null || source.sent.at(source.value()) < source.sent.width()) {
+        if (source.sent == null || source.sent.at(source.value()) < source.sent.width() || source.mayAllowMore()) {
             touched.add(source);
         }
         if (moved) {
@@ -95,11 +100,12 @@ final class Roster {
     }
 
     private void checkRanges(Source source) {
-        boolean asked = source.readers.isEmpty();
-        for (Source.Reader reader : source.readers) {
-            Assignment assignment = reader.assignment();
-            asked |= assignment.band(reader.slot()) != null;
-            assignment.outdated |= !assignment.isInRange(reader.slot());
+        boolean asked = source.readers.size() == 0;
+        for (int index = 0; index < source.readers.size(); index++) {
+            Assignment assignment = source.readers.query(index);
+            int slot = source.readers.slot(index);
+            asked |= assignment.band(slot) != null;
+            assignment.outdated |= !assignment.isInRange(slot);
             assignment.refreshes++;
             if (assignment.outdated || assignment.refreshes >= assignment.nextReview) {
                 due.add(assignment);
@@ -121,19 +127,26 @@ final class Roster {
     /** The assignments that are outdated or up for review. One that lacks a value comes back when that arrives. */
     List<Assignment> takeDue() {
         List<Assignment> ready = due.stream().filter(Assignment::hasAllValues).toList();
-        due.clear();
+        due = emptied(due);
         return ready;
+    }
+
+    boolean isAnyDue(Predicate<Assignment> wanted) {
+        return due.stream().anyMatch(wanted);
     }
 
     /** Notes that the bands which this assignment asks for have changed. */
     void touch(Assignment assignment) {
-        Collections.addAll(touched, assignment.sources);
+        for (int slot = 0; slot < assignment.size(); slot++) {
+            assignment.sources[slot].ask(assignment.band(slot));
+            touched.add(assignment.sources[slot]);
+        }
     }
 
     /** The sources whose band may have to change. */
     List<Source> takeTouched() {
         List<Source> taken = new ArrayList<>(touched);
-        touched.clear();
+        touched = emptied(touched);
         return taken;
     }
 
@@ -143,12 +156,13 @@ final class Roster {
      */
     void sendInterimBands(BiConsumer<String, Band> bands) {
         for (Source source : waiting) {
-            if (source.readers.stream().noneMatch(reader -> reader.assignment().hasAllValues())) {
+            if (IntStream.range(0, source.readers.size())
+                    .noneMatch(index -> source.readers.query(index).hasAllValues())) {
                 source.sent = source.interimBand();
                 bands.accept(source.name, source.sent);
             }
         }
-        waiting.clear();
+        waiting = emptied(waiting);
     }
 
     boolean isSettled() {
@@ -161,6 +175,11 @@ final class Roster {
 
     Collection<Source> sources() {
         return sources.values();
+    }
+
+    /** Clearing a hash set costs as much as it has ever held, so a new one takes its place. */
+    private static <T> Set<T> emptied(Set<T> set) {
+        return set.isEmpty() ? set : new LinkedHashSet<>();
     }
 
     private Source source(String item) {

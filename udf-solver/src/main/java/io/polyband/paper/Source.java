@@ -2,8 +2,7 @@ package io.polyband.paper;
 
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
-import java.util.ArrayList;
-import java.util.List;
+import io.polyband.query.Readers;
 import org.jspecify.annotations.Nullable;
 
 /** What a policy knows of one item: its last value, how fast it moves, who reads it, and the band it was last sent. */
@@ -11,17 +10,27 @@ final class Source {
     /** Until it has moved, an item is taken to be like a share: this part of its value in a millisecond. */
     private static final double ASSUMED_PACE = 4e-6;
 
-    /** One query's use of the item. */
-    record Reader(Assignment assignment, int slot) {}
+    /** Combining the bands of all readers afresh waits until one in this many has changed, or the item has spoken. */
+    private static final int READERS_PER_CHANGE = 64;
 
     final String name;
-    final List<Reader> readers = new ArrayList<>();
+    final Readers<Assignment> readers = new Readers<>();
 
     @Nullable
     Band sent;
 
     /** Refreshes heard while none of its queries asked for a band, because each still lacked another item. */
     int refreshesUnasked;
+
+    /** A band that is nowhere wider than any reader asks for, and how often they have changed since it was exact. */
+    private @Nullable Band narrowest;
+
+    private long changes;
+
+    /** Whether {@link #narrowest} is to be worked out afresh. */
+    private boolean outdated;
+
+    private boolean passedOver;
 
     private double lastMove;
 
@@ -47,7 +56,45 @@ final class Source {
         value = statement.value();
         statedBand = statement.band();
         heardAt = statement.ts();
+        outdated = true;
         return moved;
+    }
+
+    /** Notes that a reader asks for another band, or for none. */
+    void ask(@Nullable Band band) {
+        outdated |= ++changes * READERS_PER_CHANGE >= readers.size();
+        if (!outdated) {
+            narrow(band);
+        }
+    }
+
+    /**
+     * A band that is nowhere wider than any that the readers ask for; null if none does. An item that thousands of
+     * queries share tightens at once for each of them, but is not searched for a looser band every time.
+     */
+    @Nullable
+    Band narrowest() {
+        passedOver = !outdated && changes > 0;
+        if (outdated) {
+            narrowest = null;
+            for (int index = 0; index < readers.size(); index++) {
+                narrow(readers.query(index).band(readers.slot(index)));
+            }
+            changes = 0;
+            outdated = false;
+        }
+        return narrowest;
+    }
+
+    /** Whether {@link #narrowest} last passed over a change that could have widened the band. */
+    boolean mayAllowMore() {
+        return passedOver;
+    }
+
+    private void narrow(@Nullable Band band) {
+        if (band != null) {
+            narrowest = narrowest == null ? band : Narrowest.of(narrowest, band);
+        }
     }
 
     boolean isKnown() {

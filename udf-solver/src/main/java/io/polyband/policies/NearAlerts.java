@@ -53,7 +53,7 @@ final class NearAlerts implements Policy {
     private final Map<String, Alerting> queries = new HashMap<>();
     private final Map<String, Readers<Alerting>> readers = new HashMap<>();
     private final Map<String, Double> values = new HashMap<>();
-    private final Set<Alerting> moved = new LinkedHashSet<>();
+    private Set<Alerting> moved = new LinkedHashSet<>();
 
     NearAlerts(Policy policy) {
         this.policy = policy;
@@ -97,8 +97,10 @@ final class NearAlerts implements Policy {
 
     @Override
     public void plan(long now, BiConsumer<String, Band> bands) {
-        moved.forEach(this::adjust);
-        moved.clear();
+        if (!moved.isEmpty()) {
+            moved.forEach(this::adjust);
+            moved = new LinkedHashSet<>(); // Clearing would cost as much as the set has ever held.
+        }
         policy.plan(now, bands);
     }
 

@@ -23,6 +23,11 @@ public final class Policies {
         };
     }
 
+    /** The same for a caller that does not watch over its policy: a failure gives band 0 and a warning. */
+    public static Policy createFailSafe(BandSettings settings) {
+        return new FailSafe(() -> create(settings));
+    }
+
     /** Throws a {@link BadInputException} if the settings' solver is not installed, or too small for these queries. */
     public static void check(BandSettings settings, List<Query> queries) {
         PaperPolicies.check(settings, queries);

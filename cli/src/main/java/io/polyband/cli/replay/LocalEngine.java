@@ -34,7 +34,7 @@ final class LocalEngine implements LocalLoop.Listener {
     }
 
     Summary replay(TickReader ticks) {
-        Policy policy = Policies.create(config.bands());
+        Policy policy = Policies.createFailSafe(config.bands());
         LocalLoop loop = new LocalLoop(
                 config.queries(),
                 config.ticks().staleAfter()::millisFor,

@@ -13,7 +13,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,10 +63,10 @@ record Explanation(List<ItemBand> items, List<QueryError> queries) {
 
     /** The part about some queries. Their items' bands may still be limited by others. */
     Explanation only(List<Query> chosen) {
-        List<String> ids = chosen.stream().map(Query::id).toList();
-        List<String> read = chosen.stream()
+        Set<String> ids = chosen.stream().map(Query::id).collect(Collectors.toSet());
+        Set<String> read = chosen.stream()
                 .flatMap(query -> query.compile().items().stream())
-                .toList();
+                .collect(Collectors.toSet());
         return new Explanation(
                 items.stream().filter(item -> read.contains(item.item())).toList(),
                 queries.stream().filter(query -> ids.contains(query.query())).toList());

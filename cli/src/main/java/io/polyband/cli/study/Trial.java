@@ -47,7 +47,7 @@ final class Trial {
     Trial(Config config, BandSettings settings) {
         Policies.check(settings, config.queries());
         name = nameOf(settings.policy());
-        policy = Policies.create(settings);
+        policy = Policies.createFailSafe(settings);
         audit = new Audit(config.queries());
         loop = new LocalLoop(config.queries(), config.ticks().staleAfter()::millisFor, policy, () -> 0, new Ears());
     }
