@@ -21,7 +21,7 @@ import java.util.Set;
 
 /** Reads and checks a configuration. Every mistake is a {@link BadInputException} that names its file and line. */
 public final class ConfigFile {
-    private static final int MAX_MEGABYTES = 128;
+    private static final int MAX_MEGABYTES = 32;
     private static final int MAX_BYTES = MAX_MEGABYTES << 20;
     private static final String DEFAULT_NAME = "polyband";
     private static final Duration DEFAULT_REPEAT_AFTER = Duration.ofMinutes(5);

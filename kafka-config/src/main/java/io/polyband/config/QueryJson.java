@@ -9,16 +9,25 @@ import io.polyband.config.yaml.Value;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Alert;
 import io.polyband.query.Bound;
+import io.polyband.query.Excerpt;
 import io.polyband.query.Query;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The records of the queries topic: a query as in the file, in JSON. */
 public final class QueryJson {
+    private static final Logger LOG = LoggerFactory.getLogger(QueryJson.class);
+    private static final int MOST_WARNINGS = 10;
+
     private QueryJson() {}
 
     /**
-     * Reads a query by the file's rules, except that unknown fields are skipped and the environment is not read.
+     * Reads a query by the file's rules, except that unknown fields are skipped and the environment is not read. A
+     * field that looks like a slip for a known one is skipped with a warning in the log.
      *
      * @param key the record's key, which is the id; the record need not repeat it. Null for JSON from elsewhere, which
      *     must then hold the id. A topic's reader should refuse a record without a key, as no tombstone can remove it.
@@ -30,9 +39,28 @@ public final class QueryJson {
                 ? query.require("id").text()
                 : query.get("id").map(Value::text).orElse(key);
         if (key != null && !key.equals(id)) {
-            throw new BadInputException("the record's key must be its id, but '" + key + "' is not '" + id + "'");
+            throw new BadInputException(
+                    "the record's key must be its id, but '" + Excerpt.of(key) + "' is not '" + Excerpt.of(id) + "'");
+        }
+        for (Mapping.NearMiss miss : nearMisses(query)) {
+            LOG.warn(
+                    "Query '{}' has the unknown field '{}', which is skipped; the nearest known field is '{}'",
+                    Excerpt.of(id),
+                    Excerpt.of(miss.written()),
+                    miss.known());
         }
         return QueriesSection.query(id, query);
+    }
+
+    private static List<Mapping.NearMiss> nearMisses(Mapping query) {
+        Stream<Mapping.NearMiss> inAlerts = query.get("alerts").filter(Value::isList).stream()
+                .flatMap(alerts -> alerts.list().stream())
+                .filter(Value::isMapping)
+                .flatMap(alert -> alert.openMapping().nearMisses(QueriesSection.ALERT_KEYS).stream());
+        return Stream.concat(query.nearMisses(QueriesSection.KEYS).stream(), inAlerts)
+                .distinct()
+                .limit(MOST_WARNINGS)
+                .toList();
     }
 
     /** The query in UTF-8, on one line. */

@@ -5,24 +5,33 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.polyband.input.BadInputException;
+import io.polyband.query.Excerpt;
 import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToLongFunction;
 import org.snakeyaml.engine.v2.api.LoadSettings;
-import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
-import org.snakeyaml.engine.v2.schema.FailsafeSchema;
+import org.snakeyaml.engine.v2.parser.Parser;
+import org.snakeyaml.engine.v2.parser.ParserImpl;
+import org.snakeyaml.engine.v2.scanner.StreamReader;
 
 /** A parsed document, from which reading starts. */
 public final class Document {
     private static final JsonFactory JSON = new JsonFactory();
+    private static final int LONGEST_PROBLEM = 200;
+
+    /** The characters scanned at a time. A value that is longer is copied once for each window that it spans. */
+    private static final int WINDOW = 1 << 21;
 
     private final Node root;
     private final Origin origin;
@@ -34,7 +43,8 @@ public final class Document {
 
     /** Parses YAML whose values may name variables of the environment. {@code file} is the name to give in errors. */
     public static Document ofYaml(String text, String file, Map<String, String> environment) {
-        return new Document(compose(text, file), new Origin(file, environment));
+        Origin origin = new Origin(file, environment);
+        return new Document(compose(text, file, origin::expandedLength), origin);
     }
 
     /** Parses a JSON record from a topic. It has no environment, and keys that no reader knows are skipped. */
@@ -65,18 +75,20 @@ public final class Document {
     }
 
     public Value root() {
-        return new Value(root, "", origin);
+        return new Value(root, KeyPath.ROOT, origin);
     }
 
-    static Node compose(String text, String file) {
+    static Node compose(String text, String file, ToLongFunction<String> expandedLength) {
         LoadSettings settings = LoadSettings.builder()
-                .setSchema(new FailsafeSchema())
                 .setCodePointLimit(Integer.MAX_VALUE)
-                .setMaxAliasesForCollections(Integer.MAX_VALUE) // Aliases are shared, never expanded.
-                .setBufferSize(text.length() + 2) // A smaller window is copied over and over within a long formula.
+                .setBufferSize(Math.min(text.length() + 2, WINDOW))
                 .build();
         try {
-            return new Compose(settings).composeString(text).orElseGet(Nodes::nothing);
+            Limits limits = new Limits(file, expandedLength);
+            Parser events = new ParserImpl(settings, new StreamReader(settings, leavingRoom(text)));
+            Node root = new TreeBuilder(events, limits).build();
+            limits.checkExpanded(root);
+            return root;
         } catch (MarkedYamlEngineException e) {
             // The library's own message, and so the cause, quotes the line, which may hold a secret.
             throw syntaxError(e, text, file);
@@ -89,10 +101,20 @@ public final class Document {
             throw new BadInputException("YAML does not allow the character U+%04X".formatted(e.getCodePoint()))
                     .at(file + ":" + line);
         } catch (YamlEngineException e) {
-            throw new BadInputException("not valid YAML: " + e.getMessage()).at(file);
-        } catch (StackOverflowError e) {
-            throw new BadInputException("lists and mappings are nested too deeply").at(file);
+            throw new BadInputException(
+                            "not valid YAML: " + Excerpt.of(String.valueOf(e.getMessage()), LONGEST_PROBLEM))
+                    .at(file);
         }
+    }
+
+    /** The scanner reads one more character after a high surrogate, and fails if its buffer is full by then. */
+    private static Reader leavingRoom(String text) {
+        return new StringReader(text) {
+            @Override
+            public int read(char[] buffer, int offset, int length) throws IOException {
+                return super.read(buffer, offset, length > 1 ? length - 1 : length);
+            }
+        };
     }
 
     private static BadInputException syntaxError(MarkedYamlEngineException e, String text, String file) {
@@ -108,8 +130,7 @@ public final class Document {
         } else if (written.contains("`") || written.contains("${") || written.contains("*")) {
             hint = "; a value needs quotes if it starts with ` or *, or has ${...} inside {...} or [...]";
         }
-        // What looks like an alias may be a password that starts with a star.
-        String problem = String.valueOf(e.getProblem()).replaceFirst("(?s)(undefined alias).*", "$1");
+        String problem = Excerpt.of(String.valueOf(e.getProblem()), LONGEST_PROBLEM);
         return new BadInputException("not valid YAML: " + problem + context + hint).at(file + ":" + (line + 1));
     }
 

@@ -1,55 +1,46 @@
 package io.polyband.config.yaml;
 
 import io.polyband.input.BadInputException;
+import io.polyband.query.Excerpt;
 import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.commons.text.similarity.LevenshteinDistance;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
 
 /** Keys with values, in the order written. A key given twice is an error, and one without a value counts as absent. */
 public final class Mapping {
-    private static final String MERGE_KEY = "<<";
+    static final String KEY_MUST_BE_TEXT = "a key must be text; put one that starts with { or [ in quotes";
+
+    /** A key that is not known, and the known one that was probably meant. */
+    public record NearMiss(String written, String known) {}
 
     private final Value self;
     private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
 
     Mapping(Value self) {
         this.self = self;
-        if (self.node().isRecursive()) {
-            throw self.error("an alias may not refer to the mapping that holds it");
-        }
         if (self.node() instanceof MappingNode node) {
             node.getValue().forEach(this::add);
-        }
-        NodeTuple merge = entries.remove(MERGE_KEY);
-        if (merge != null) {
-            Value merged = self.beside(merge.getValueNode());
-            for (Value defaults : merged.oneOrMore()) {
-                defaults.openMapping().entries.forEach(entries::putIfAbsent);
-            }
         }
     }
 
     private void add(NodeTuple entry) {
         Value key = self.beside(entry.getKeyNode());
         if (!(entry.getKeyNode() instanceof ScalarNode name)) {
-            throw key.error("a key must be text; put one that starts with { or [ in quotes");
+            throw key.error(KEY_MUST_BE_TEXT);
         }
         NodeTuple first = entries.putIfAbsent(name.getValue(), entry);
         if (first != null) {
             String place = self.beside(first.getKeyNode()).place();
-            throw key.error("the key '" + name.getValue() + "' is given twice"
+            throw key.error("the key '" + Excerpt.of(name.getValue()) + "' is given twice"
                     + (place.isEmpty() ? "" : ", first at " + place));
         }
     }
@@ -68,7 +59,8 @@ public final class Mapping {
 
     /** The mapping under a key, empty if the key is absent, which may have the known keys and no others. */
     public Mapping section(String key, String... knownKeys) {
-        return get(key).orElseGet(() -> self.child(key, Nodes.emptyAt(self.node())))
+        return get(key).orElseGet(
+                        () -> self.child(key, Nodes.emptyAt(self.node().getStartMark())))
                 .mapping(knownKeys);
     }
 
@@ -94,6 +86,18 @@ public final class Mapping {
     /** One of the {@link #keys} as a value, for a key that has a syntax of its own. */
     public Value key(String key) {
         return self.beside(Objects.requireNonNull(entries.get(key)).getKeyNode());
+    }
+
+    /** The keys that are not known, but look like slips for known ones. */
+    public List<NearMiss> nearMisses(String... knownKeys) {
+        List<String> known = Arrays.asList(knownKeys);
+        return entries.keySet().stream()
+                .filter(key -> !known.contains(key))
+                .flatMap(key -> known.stream()
+                        .filter(name -> Spelling.isSlipFor(key, name))
+                        .limit(1)
+                        .map(name -> new NearMiss(key, name)))
+                .toList();
     }
 
     /** Runs a constructor or check, and puts this mapping's place in front of its error. */
@@ -122,15 +126,9 @@ public final class Mapping {
         // In {password:abc} the missing space makes the value a part of the key, and it may be a secret.
         int colon = key.indexOf(':');
         if (colon > 0) {
-            return "put a space after the colon in '" + key.substring(0, colon + 1) + "'";
+            return "put a space after the colon in '" + Excerpt.of(key.substring(0, colon + 1)) + "'";
         }
-        String typed = key.toLowerCase(Locale.ROOT);
-        LevenshteinDistance edits = LevenshteinDistance.getDefaultInstance();
-        String nearest = Collections.min(
-                known,
-                Comparator.comparing((String name) -> typed.length() < 3 || !name.contains(typed))
-                        .thenComparing(name -> edits.apply(typed, name)));
-        return "unknown key '" + key + "'; the nearest known key is '" + nearest + "' (all: " + String.join(", ", known)
-                + ")";
+        return "unknown key '" + Excerpt.of(key) + "'; the nearest known key is '" + Spelling.nearest(key, known)
+                + "' (all: " + String.join(", ", known) + ")";
     }
 }

@@ -1,7 +1,9 @@
 package io.polyband.config.yaml;
 
 import io.polyband.input.BadInputException;
+import io.polyband.query.Excerpt;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,7 @@ record Origin(@Nullable String file, @Nullable Map<String, String> environment) 
     static final Origin RECORD = new Origin(null, null);
 
     private static final Pattern VARIABLE = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+    private static final Pattern USE = Pattern.compile("\\$\\{(\\w++)}");
 
     /** A record may come from a later version, so its unknown fields are no error. */
     boolean skipsUnknownKeys() {
@@ -43,6 +46,17 @@ record Origin(@Nullable String file, @Nullable Map<String, String> environment) 
         return expanded.toString();
     }
 
+    /** No less than the length of the {@linkplain #expand expanded} text, which it does not build. */
+    long expandedLength(String text) {
+        long length = text.length();
+        if (environment != null && text.contains("${")) {
+            for (Matcher use = USE.matcher(text); use.find(); ) {
+                length += environment.getOrDefault(use.group(1), "").length();
+            }
+        }
+        return length;
+    }
+
     private static String valueOf(String name, Map<String, String> environment) {
         if (!VARIABLE.matcher(name).matches()) {
             throw new BadInputException(
@@ -51,7 +65,7 @@ record Origin(@Nullable String file, @Nullable Map<String, String> environment) 
         String value = environment.get(name);
         if (value == null || value.isEmpty()) {
             throw new BadInputException(
-                    "the environment variable " + name + (value == null ? " is not set" : " is empty"));
+                    "the environment variable " + Excerpt.of(name) + (value == null ? " is not set" : " is empty"));
         }
         return value;
     }

@@ -34,6 +34,9 @@ final class Overrides {
             throw new BadInputException("--set takes KEY=VALUE, such as --set bands.policy=exact");
         }
         String dotted = path.replaceAll("\\[(\\d+)]", ".$1");
+        if (dotted.chars().filter(c -> c == '.').count() > Limits.MAX_DEPTH) {
+            throw new BadInputException("--set takes a path of at most " + Limits.MAX_DEPTH + " keys");
+        }
         return new Overrides(dotted, assignment.substring(equals + 1), openSections).set(root, 0);
     }
 
@@ -47,13 +50,14 @@ final class Overrides {
             return setElement(list, from);
         }
         String parent = path.substring(0, Math.max(0, from - 1));
-        if (node instanceof ScalarNode && !new Value(node, "", Origin.RECORD).isNull()) {
+        if (node instanceof ScalarNode && !Nodes.isNull(node)) {
             throw error("'" + parent + "' holds a single value, so it has no keys");
         }
         boolean open = openSections.contains(parent);
         int dot = open ? -1 : path.indexOf('.', from);
         String key = path.substring(from, dot < 0 ? path.length() : dot);
-        MappingNode copy = node instanceof MappingNode ? Nodes.emptyAt(node) : mark(Nodes.emptyAt(node));
+        MappingNode empty = Nodes.emptyAt(node.getStartMark());
+        MappingNode copy = node instanceof MappingNode ? empty : mark(empty);
         List<NodeTuple> entries = copy.getValue();
         if (node instanceof MappingNode mapping) {
             entries.addAll(mapping.getValue());
@@ -93,13 +97,13 @@ final class Overrides {
         }
         int next = from + name.length() + 1;
         elements.set(index, next > path.length() ? value(false) : set(elements.get(index), next));
-        return Nodes.listAt(list, elements);
+        return Nodes.listAt(list.getStartMark(), elements);
     }
 
     /** Text is taken as it is, so that it needs no YAML quoting on top of the shell's. */
     private Node value(boolean alwaysText) {
         if (!alwaysText && (text.startsWith("{") || text.startsWith("["))) {
-            return mark(Document.compose(text, "--set " + path));
+            return mark(Document.compose(text, "--set " + path, String::length));
         }
         return mark(text.isEmpty() && !alwaysText ? Nodes.nothing() : Nodes.text(text));
     }

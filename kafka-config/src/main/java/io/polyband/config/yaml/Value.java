@@ -1,16 +1,16 @@
 package io.polyband.config.yaml;
 
 import io.polyband.input.BadInputException;
+import io.polyband.query.Decimal;
+import io.polyband.query.Excerpt;
 import io.polyband.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
@@ -22,15 +22,14 @@ import org.snakeyaml.engine.v2.nodes.SequenceNode;
  * place when it does not fit. No message holds what came from the environment.
  */
 public final class Value {
-    private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
-    private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d+)?");
-    private static final int LONGEST_QUOTE = 60;
+    /** A reason may list what the user wrote, which can be of any length. */
+    private static final int LONGEST_REASON = 1_500;
 
     private final Node node;
-    private final String path;
+    private final KeyPath path;
     private final Origin origin;
 
-    Value(Node node, String path, Origin origin) {
+    Value(Node node, KeyPath path, Origin origin) {
         this.node = node;
         this.path = path;
         this.origin = origin;
@@ -58,7 +57,7 @@ public final class Value {
     /** A finite number. */
     public double number() {
         return as(text -> {
-            double number = NUMBER.matcher(text.strip()).matches() ? Double.parseDouble(text) : Double.NaN;
+            double number = Decimal.parse(text);
             if (!Double.isFinite(number)) {
                 throw new BadInputException("expected a number, such as 1500 or 0.25");
             }
@@ -69,7 +68,7 @@ public final class Value {
     /** A whole number from {@code min} to {@code max}, both included. */
     public int integer(int min, int max) {
         return as(text -> {
-            double number = NUMBER.matcher(text.strip()).matches() ? Double.parseDouble(text) : Double.NaN;
+            double number = Decimal.parse(text);
             if (number != Math.rint(number) || number < min || number > max) {
                 throw new BadInputException("expected a whole number from " + min + " to " + max);
             }
@@ -113,7 +112,7 @@ public final class Value {
         }
         List<Value> elements = new ArrayList<>(sequence.getValue().size());
         for (Node element : sequence.getValue()) {
-            elements.add(new Value(element, path + "[" + elements.size() + "]", origin));
+            elements.add(new Value(element, path.toElement(elements.size()), origin));
         }
         return elements;
     }
@@ -174,7 +173,9 @@ public final class Value {
 
     /** An error about this value, for the caller to throw. */
     public BadInputException error(String reason) {
-        BadInputException error = new BadInputException(path.isEmpty() ? reason : path + ": " + reason);
+        String way = path.text();
+        BadInputException error =
+                new BadInputException((way.isEmpty() ? "" : way + ": ") + Excerpt.of(reason, LONGEST_REASON));
         return place().isEmpty() ? error : error.at(place());
     }
 
@@ -193,7 +194,7 @@ public final class Value {
     }
 
     boolean isNull() {
-        return node instanceof ScalarNode scalar && scalar.isPlain() && NULLS.contains(scalar.getValue());
+        return Nodes.isNull(node);
     }
 
     Node node() {
@@ -210,7 +211,7 @@ public final class Value {
     }
 
     Value child(String key, Node child) {
-        return new Value(child, path.isEmpty() ? key : path + "." + key, origin);
+        return new Value(child, path.toKey(key), origin);
     }
 
     private String kind() {
@@ -218,7 +219,6 @@ public final class Value {
     }
 
     private String quoted() {
-        String text = ((ScalarNode) node).getValue();
-        return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";
+        return "'" + Excerpt.of(((ScalarNode) node).getValue()) + "'";
     }
 }
