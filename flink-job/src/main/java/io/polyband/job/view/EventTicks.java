@@ -2,7 +2,6 @@ package io.polyband.job.view;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
@@ -14,7 +13,6 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 
 /**
  * Carries events as ticks. The tick's item is the event's key, a NUL, and under {@code emit: events} the event's JSON,
@@ -27,6 +25,8 @@ record EventTicks(ViewSettings view, List<String> skipped) implements EventForma
 
     /** Leaves room for the fields within Kafka's default limit of 1 MB for a record. */
     private static final int MAX_PASSED_BYTES = 512 << 10;
+
+    private static final int MAX_COPIED_BYTES = 16 << 20;
 
     static ViewInput.Event event(Tick tick) {
         int separator = tick.item().lastIndexOf(SEPARATOR);
@@ -50,7 +50,7 @@ record EventTicks(ViewSettings view, List<String> skipped) implements EventForma
         Predicate<String> published = published();
         return (key, value, timestamp, latestAllowed) -> {
             EventDecoder.Event event = events.decode(key, value, timestamp, latestAllowed);
-            String record = view.emit() == ViewSettings.Emit.EVENTS ? passedOn(event.record()) : "";
+            String record = view.emit() == ViewSettings.Emit.EVENTS ? passedOn(event) : "";
             return event.keys().stream()
                     .filter(published.negate())
                     .map(name -> new Tick(name + SEPARATOR + record, event.ts(), 0))
@@ -58,21 +58,32 @@ record EventTicks(ViewSettings view, List<String> skipped) implements EventForma
         };
     }
 
-    private static String passedOn(JsonNode record) {
-        String json = record.toString();
-        if (json.getBytes(StandardCharsets.UTF_8).length > MAX_PASSED_BYTES) {
+    private static String passedOn(EventDecoder.Event event) {
+        String json = event.record().toString();
+        long bytes = json.getBytes(StandardCharsets.UTF_8).length;
+        if (bytes > MAX_PASSED_BYTES) {
             throw new BadInputException("under emit: events, an event may have at most " + MAX_PASSED_BYTES + " bytes");
+        }
+        if (bytes * event.keys().size() > MAX_COPIED_BYTES) {
+            throw new BadInputException(
+                    "under emit: events, an event goes out once for each of its keys, and these copies may have at most "
+                            + MAX_COPIED_BYTES + " bytes together");
         }
         return json;
     }
 
     private Predicate<String> published() {
-        if (skipped.isEmpty()) {
-            return item -> false;
+        List<Pattern> names = skipped.stream().map(EventTicks::namesFrom).toList();
+        return item -> names.stream().anyMatch(name -> name.matcher(item).matches());
+    }
+
+    /** Every gap holds the same key, so only the first is searched for. */
+    private static Pattern namesFrom(String template) {
+        String[] fixed = template.split(Pattern.quote(ViewSettings.KEY), -1);
+        StringBuilder regex = new StringBuilder(Pattern.quote(fixed[0]));
+        for (int gap = 1; gap < fixed.length; gap++) {
+            regex.append(gap == 1 ? "(?<key>.+)" : "\\k<key>").append(Pattern.quote(fixed[gap]));
         }
-        String names = skipped.stream()
-                .map(item -> Pattern.quote(item).replace(ViewSettings.KEY, "\\E.+\\Q"))
-                .collect(Collectors.joining("|"));
-        return Pattern.compile(names, Pattern.DOTALL).asMatchPredicate();
+        return Pattern.compile(regex.toString(), Pattern.DOTALL);
     }
 }

@@ -70,6 +70,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     private transient WindowQueue windows;
     private transient RateLimiter limiter;
     private transient EnrichedJson json;
+    private transient PublishedTicks published;
     private transient ViewMetrics measures;
     private transient @Nullable Fetcher fetcher;
 
@@ -105,6 +106,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         windows = new WindowQueue(spec.windows());
         limiter = ViewParts.limiter(settings);
         json = new EnrichedJson(settings.id(), spec);
+        published = new PublishedTicks(settings.publish());
         spentOn = Long.MIN_VALUE;
         candidates = Stored.list(Stored.name("candidates", spec.windows()));
         header = context.getOperatorStateStore().getListState(Stored.list("view"));
@@ -198,7 +200,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         Answer answer = evaluation.answer();
         List<Answer.Row> rows = settings.emit() == ViewSettings.Emit.WINDOWS ? answer.rows() : List.of();
         rows.forEach(row -> emit(settings.id(), json.row(answer.windowEnd(), row)));
-        emit(settings.id(), json.end(answer, rows.size(), report));
+        emit(settings.id(), json.end(answer, rows.size(), report, published.takeProblem()));
         measures.evaluated(answer, report, view.size(), now());
         candidatesOf(answer.windowEnd()).clear();
         windows.answered();
@@ -209,11 +211,9 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     private void accept(String key, Reply reply, long at) {
         if (view.accept(key, reply, at)) {
             Map<String, Value> fields = reply instanceof Reply.Found found ? found.fields() : Map.of();
-            settings.publish().forEach((item, field) -> {
-                double value = fields.getOrDefault(field, new Value.Null()).number();
-                Tick tick = new Tick(item.replace(ViewSettings.KEY, key), now(), value);
+            for (Tick tick : published.of(key, fields, now())) {
                 output.collect(PUBLISHED, new StreamRecord<>(new Outgoing(tick.item(), TickJson.write(tick))));
-            });
+            }
         }
     }
 

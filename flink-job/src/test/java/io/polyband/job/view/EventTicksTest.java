@@ -9,6 +9,7 @@ import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -49,6 +50,15 @@ class EventTicksTest {
     void anEventTooLargeToPassOnIsRefused() {
         assertThatThrownBy(() -> decode("{\"item\": \"a\", \"text\": \"" + "x".repeat(600_000) + "\"}"))
                 .isInstanceOf(BadInputException.class);
+    }
+
+    @Test
+    void anEventIsNotCopiedWithoutLimitForItsKeys() {
+        String keys = IntStream.range(0, 3_000).boxed().toList().toString();
+
+        assertThatThrownBy(() -> decode("{\"item\": " + keys + "}"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("once for each of its keys");
     }
 
     @ParameterizedTest

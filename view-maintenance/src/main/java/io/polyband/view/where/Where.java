@@ -6,9 +6,11 @@ import io.polyband.view.where.Condition.Operand;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +42,9 @@ public final class Where {
     public static Where parse(String text, Collection<String> knownFields) {
         WhereParser parser = new WhereParser(text);
         Where where = new Where(parser.parse(), parser.comparisons());
+        Set<String> known = new HashSet<>(knownFields);
         for (String field : where.fields) {
-            if (!knownFields.isEmpty() && !knownFields.contains(field)) {
+            if (!known.isEmpty() && !known.contains(field)) {
                 throw new IllegalArgumentException("where: '" + field + "' is neither count nor one of the fields "
                         + knownFields + "; text goes in quotes");
             }

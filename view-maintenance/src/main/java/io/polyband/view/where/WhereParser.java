@@ -17,8 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** Recursive descent over {@code or}, {@code and}, {@code not} and comparisons, in rising precedence. */
 final class WhereParser {
     private static final int MAX_DEPTH = 64;
+
+    /** Exact arithmetic on a number costs the square of its length. */
+    private static final int LONGEST_NUMBER = 1_000;
+
+    private static final int LONGEST_QUOTE = 200;
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\d_.]*");
-    private static final Pattern NUMBER = Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,3})?(?![\\w.])");
+    private static final Pattern NUMBER =
+            Pattern.compile("[-+]?(\\d++\\.?\\d*+|\\.\\d++)([eE][-+]?\\d{1,3})?(?![\\w.])");
     private static final Pattern RELATION = Pattern.compile("<=|>=|==|!=|<>|<|>|=");
     private static final Set<String> KEYWORDS = Set.of("and", "or", "not", "null");
 
@@ -104,6 +110,9 @@ final class WhereParser {
         }
         String number = peek(NUMBER);
         if (number != null) {
+            if (number.length() > LONGEST_NUMBER) {
+                throw error("a number has at most " + LONGEST_NUMBER + " characters");
+            }
             position += number.length();
             return new Condition.Literal(new Value.Numeric(new BigDecimal(number)));
         }
@@ -154,6 +163,7 @@ final class WhereParser {
     }
 
     private IllegalArgumentException error(String problem) {
-        return new IllegalArgumentException("where: " + problem + " at column " + (position + 1) + " of: " + text);
+        String quoted = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        return new IllegalArgumentException("where: " + problem + " at column " + (position + 1) + " of: " + quoted);
     }
 }

@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
 
 class EstimatorTest {
@@ -72,7 +73,7 @@ class EstimatorTest {
     }
 
     @Property(seed = "2", tries = 100)
-    void aRiskIsAChanceWhateverTheValues(@ForAll List<Double> values) {
+    void aRiskIsAChanceWhateverTheValues(@ForAll @Size(min = 2) List<Double> values) {
         Estimator estimator = new Estimator(Where.parse("value > 2 and value <= 1e300", List.of()));
         History history = History.NONE;
         for (int i = 1; i < Math.min(values.size(), 12); i++) {

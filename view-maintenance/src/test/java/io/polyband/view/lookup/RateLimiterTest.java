@@ -10,6 +10,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
+import net.jqwik.api.statistics.Statistics;
 import org.junit.jupiter.api.Test;
 
 class RateLimiterTest {
@@ -38,6 +39,8 @@ class RateLimiterTest {
             limiter.ended(now);
             sent.add(now);
         }
+        Statistics.collect(sent.size() > limit);
+        Statistics.coverage(pastLimit -> pastLimit.check(true).count(count -> count >= 50));
         for (int i = limit; i < sent.size(); i++) {
             assertThat(sent.get(i) - sent.get(i - limit)).isGreaterThan(SPAN.toMillis());
         }

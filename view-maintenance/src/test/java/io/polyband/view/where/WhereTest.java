@@ -43,6 +43,16 @@ class WhereTest {
     }
 
     @Test
+    void aNumberOfMillionsOfDigitsIsRefusedInAShortMessage() {
+        for (String end : List.of("", "x")) {
+            assertThatThrownBy(() -> Where.parse("a > 1" + "0".repeat(5_000_000) + end, List.of()))
+                    .isInstanceOf(IllegalArgumentException.class)
+                    .message()
+                    .hasSizeLessThan(400);
+        }
+    }
+
+    @Test
     void theCountRulesAKeyOutOnlyIfNoValueCouldSaveIt() {
         assertThat(Where.parse("count > 5 and a > 1", List.of()).rulesOut(5)).isTrue();
         assertThat(Where.parse("count > 5 and a > 1", List.of()).rulesOut(6)).isFalse();
