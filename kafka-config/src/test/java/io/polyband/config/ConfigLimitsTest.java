@@ -94,6 +94,7 @@ class ConfigLimitsTest {
     @Test
     void aDocumentThatIsTooWideOrTooDeepIsRefused() {
         assertRefused("queries: [" + "1,".repeat(2_600_000) + "]", "at most 2,500,000 keys and values");
+        assertRefused("ticks:\n stale-after:\n" + join(400_001, n -> "  p" + n + ": 1s\n"), "keys in one mapping");
         assertRefused("queries: " + "[".repeat(1_000_000), "nested too deeply");
         assertRefused(
                 "flink:\n  k: &a0 {x: 1}\n" + join(200, n -> "  k" + n + ": &a" + (n + 1) + " {x: *a" + n + "}\n"),

@@ -49,6 +49,8 @@ final class Intervals {
             undefined(out, at);
         } else if (aLow == aHigh && bLow == bHigh && isExactProduct(aLow / bLow, bLow, aLow)) {
             set(out, at, aLow / bLow, aLow / bLow);
+        } else if (hasNormalReciprocal(bLow) && hasNormalReciprocal(bHigh)) {
+            multiply(out, at, aLow, aHigh, down(1 / bHigh), up(1 / bLow));
         } else if (bLow > 0) {
             set(out, at, quotientDown(aLow, bLow, bHigh), -quotientDown(-aHigh, bLow, bHigh));
         } else {
@@ -112,7 +114,12 @@ final class Intervals {
         return (a > 0) == (b > 0) && product == 0 ? 0 : Math.nextDown(product);
     }
 
-    /** The least quotient by a positive interval. A reciprocal would overflow or lose digits at the extremes. */
+    /** Beyond these, a reciprocal overflows, or has too few digits to be rounded outwards by a share of itself. */
+    private static boolean hasNormalReciprocal(double divisor) {
+        return Math.abs(divisor) >= Double.MIN_NORMAL && Math.abs(divisor) <= 1 / Double.MIN_NORMAL;
+    }
+
+    /** The least quotient by a positive interval. */
     private static double quotientDown(double a, double bLow, double bHigh) {
         double quotient = a / (a > 0 ? bHigh : bLow);
         if (Math.abs(quotient) >= Double.MIN_NORMAL || a == 0) {

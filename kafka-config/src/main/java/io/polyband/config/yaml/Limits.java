@@ -21,6 +21,7 @@ final class Limits {
     private static final int MAX_WRITTEN = 2_500_000;
     private static final int MAX_EXPANDED = 5_000_000;
     private static final int MAX_CHARACTERS = 32 << 20;
+    private static final int MAX_KEYS = 400_000;
     private static final int MAX_PATH = 2_000;
     private static final String WRITTEN_OUT = " once its aliases and variables are written out";
 
@@ -77,6 +78,9 @@ final class Limits {
         } else if (node instanceof SequenceNode list) {
             list.getValue().forEach(element -> walk(element, depth + 1, pathLength));
         } else if (node instanceof MappingNode mapping) {
+            if (mapping.getValue().size() > MAX_KEYS) {
+                throw tooMany(MAX_KEYS, "keys in one mapping", place);
+            }
             for (NodeTuple entry : mapping.getValue()) {
                 Node key = entry.getKeyNode();
                 int longer = pathLength
