@@ -1,5 +1,6 @@
 package io.polyband.cli.replay;
 
+import io.polyband.cli.study.HeapNeed;
 import io.polyband.cli.trace.TickReader;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
@@ -14,6 +15,7 @@ import io.polyband.query.Query;
 import io.polyband.record.Message;
 import io.polyband.solver.Policy;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Replays in one thread, auditing as it goes. */
@@ -26,6 +28,7 @@ final class LocalEngine implements LocalLoop.Listener {
 
     /** With a {@code delay} of {@link Filter#NEVER}, bands arrive at once until every query has been ok, then no more. */
     LocalEngine(Config config, long delay, Recorder recorder) {
+        HeapNeed.check(config.queries(), List.of(config.bands().policy()));
         this.config = config;
         this.delay = delay;
         this.recorder = recorder;

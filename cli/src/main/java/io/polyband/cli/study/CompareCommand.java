@@ -57,7 +57,9 @@ public final class CompareCommand implements Runnable {
         List<Query> plotted = ids.isEmpty()
                 ? config.queries().stream().limit(PLOTTED_BY_DEFAULT).toList()
                 : study.pick(config, ids);
-        List<Trial> trials = chosenPolicies()
+        List<PolicyName> chosen = chosenPolicies().toList();
+        HeapNeed.check(config.queries(), chosen);
+        List<Trial> trials = chosen.stream()
                 .map(policy -> new Trial(config, config.bands().withPolicy(policy)))
                 .toList();
         Samples samples = new Samples(trials, html == null ? List.of() : plotted);

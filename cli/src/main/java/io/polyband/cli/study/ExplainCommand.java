@@ -51,6 +51,7 @@ public final class ExplainCommand implements Runnable {
     public void run() {
         Config config = study.config(spec.commandLine().getErr());
         List<Query> chosen = study.pick(config, ids);
+        HeapNeed.check(config.queries(), List.of(config.bands().policy()));
         Trial trial = new Trial(config, config.bands());
         Instant end = replay(trial, until());
         Explanation all = Explanation.of(trial, config.queries());
