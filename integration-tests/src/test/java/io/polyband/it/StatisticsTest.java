@@ -39,9 +39,9 @@ class StatisticsTest {
                         .until(() -> {
                             long time = topics.awaitStats(stats -> true).time();
                             if (time >= 0 && timesSeen.add(time)) {
-                                assertThat(topics.records(Topic.RESULTS).size())
+                                assertThat((long) topics.records(Topic.RESULTS).size())
                                         .as("results up to " + time)
-                                        .isGreaterThanOrEqualTo((int) (time + 1) * QUERIES);
+                                        .isGreaterThanOrEqualTo((time + 1) * QUERIES);
                             }
                             return time >= last;
                         });

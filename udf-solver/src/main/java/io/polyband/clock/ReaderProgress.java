@@ -82,8 +82,12 @@ public final class ReaderProgress {
         return partition.ticksAfter(clock == TickClock.NONE ? clock : clock + longestLateness + 1);
     }
 
-    /** With more waiting ticks than this, a partition is to be paused. */
-    public long share() {
+    /** Whether a partition has more than its share of waiting ticks, and the clock can move without it. */
+public boolean isToPause(PartitionProgress partition, Pacing pace) {
+        return waitingTicks(partition, pace.time()) > share() && !pace.idle().contains(partition.rank());
+    }
+
+    private long share() {
         return Math.max(settings.leastShare(), settings.mostWaiting() / Math.max(1, partitions.size()));
     }
 

@@ -1,5 +1,6 @@
 package io.polyband.clock;
 
+import java.util.Objects;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -145,7 +146,7 @@ public final class TickClock {
         emptyAt = wall;
         for (Heard heard : partitions.values()) {
             Progress.Partition partition = heard.report;
-            if (partition.endAt() != NONE && partition.endAt() - heard.activeAt >= idleAfter) {
+            if (isIdle(heard)) {
                 idle++;
                 emptyAt = Math.min(emptyAt, partition.endAt());
                 limit = Math.min(limit, trailing(partition.endAt(), partition.lateness()));
@@ -165,14 +166,27 @@ public final class TickClock {
         resting = allIdle && time >= newest;
     }
 
-    /** One millisecond more than the lateness before {@code ts}, so that a tick exactly as late as allowed is on time. */
-    static long trailing(long ts, long lateness) {
+    private boolean isIdle(Heard heard) {
+return heard.report.endAt() != NONE && heard.report.endAt() - heard.activeAt >= idleAfter;
+}
+
+/** One millisecond more than the lateness before {@code ts}, so that a tick exactly as late as allowed is on time. */
+    private static long trailing(long ts, long lateness) {
         return ts == NONE ? NONE : ts - lateness - 1;
     }
 
     /** The clock: a tick at or before it is late. {@link #NONE} at first. */
     public long time() {
         return time;
+    }
+
+    /** The answer to the reader whose progress was the last update. */
+    public Pacing paceFor(Progress progress) {
+        List<Integer> idle = progress.partitions().stream()
+                .map(Progress.Partition::rank)
+                .filter(rank -> isIdle(Objects.requireNonNull(partitions.get(rank))))
+                .toList();
+        return new Pacing(time, idle);
     }
 
     /** The time of the latest tick read, even if the wall clock has yet to reach it. */

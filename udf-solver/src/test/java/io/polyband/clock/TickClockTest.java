@@ -1,5 +1,6 @@
 package io.polyband.clock;
 
+import java.util.stream.LongStream;
 import static io.polyband.clock.Desk.IDLE_AFTER;
 import static io.polyband.clock.TickClock.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -222,6 +223,22 @@ class TickClockTest {
                 .isEqualTo(100);
         assertThat(desk.reader.waitingTicks(desk.partition(1), desk.clock.time()))
                 .isZero();
+    }
+
+    @Test
+    void anIdlePartitionIsNeverPausedAsTheClockWaitsToSeeItEmptyAgain() {
+        desk.write(1, 1_000);
+        LongStream.range(0, 2_000).forEach(ts -> desk.write(0, 50_000 + ts));
+        desk.run(100);
+        assertThat(desk.reader.isToPause(desk.partition(0), pace())).isTrue();
+
+        desk.run(2_000, () -> desk.write(1, 1_000));
+        assertThat(desk.reader.waitingTicks(desk.partition(0), desk.clock.time())).isEqualTo(2_000);
+        assertThat(desk.reader.isToPause(desk.partition(0), pace())).isFalse();
+    }
+
+    private Pacing pace() {
+        return desk.clock.paceFor(desk.reader.report(desk.wall));
     }
 
     private void tickEverywhere() {

@@ -1,5 +1,6 @@
 package io.polyband.benchmark.soak;
 
+import io.polyband.clock.Pacing;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.PartitionProgress;
 import io.polyband.clock.Progress;
@@ -25,7 +26,7 @@ final class ReaderPart extends Part {
     private final int pollSize;
     private @Nullable Survey asked;
     private long pacedAt;
-    private long pacedBy = TickClock.NONE;
+    private Pacing pace = Pacing.NONE;
 
     ReaderPart(Stage stage, TickClock pacemaker, BiConsumer<List<Written>, Progress> out) {
         super(stage);
@@ -54,7 +55,7 @@ final class ReaderPart extends Part {
         long now = stage.kafka().now + skew;
         List<Written> read = new ArrayList<>();
         for (PartitionProgress partition : partitions.values()) {
-            if (partition.isReadable() && progress.waitingTicks(partition, pacedBy) <= progress.share()) {
+            if (partition.isReadable() && !progress.isToPause(partition, pace)) {
                 poll(partition, now, read);
             }
         }
@@ -69,7 +70,7 @@ final class ReaderPart extends Part {
         if (now - pacedAt >= 100) {
             pacedAt = now;
             pacemaker.update(report);
-            pacedBy = pacemaker.time();
+            pace = pacemaker.paceFor(report);
         }
     }
 

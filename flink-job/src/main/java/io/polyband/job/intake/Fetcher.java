@@ -1,5 +1,6 @@
 package io.polyband.job.intake;
 
+import io.polyband.clock.Pacing;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.PartitionProgress;
 import io.polyband.clock.Progress;
@@ -74,7 +75,7 @@ final class Fetcher implements Runnable, PartitionReader.Output {
     // Written by the task thread.
     private final Queue<KafkaPartitionSplit> newSplits = new ConcurrentLinkedQueue<>();
     private final Queue<Map<TopicPartition, Bookmark>> commits = new ConcurrentLinkedQueue<>();
-    private volatile long clock = TickClock.NONE;
+    private volatile Pacing latestPace = Pacing.NONE;
 
     // Read by metric reporters.
     private final AtomicLong offsetResets = new AtomicLong();
@@ -110,8 +111,7 @@ final class Fetcher implements Runnable, PartitionReader.Output {
         commits.add(checkpointed);
     }
 
-    void paceBy(long time) {
-        clock = time;
+    void paceBy(Pacing pace) { latestPace = pace;
     }
 
     void register(MetricGroup metrics) {
@@ -280,13 +280,12 @@ final class Fetcher implements Runnable, PartitionReader.Output {
     }
 
     private void pace(Consumer<byte[], byte[]> consumer, Surveyor surveyor) {
-        long time = clock;
+        Pacing pace = latestPace;
         long waiting = 0;
         int paused = 0;
         for (TopicPartition name : consumer.assignment()) {
-            long ahead = progress.waitingTicks(reader(name).progress, time);
-            waiting += ahead;
-            if (ahead > progress.share()) {
+            waiting += progress.waitingTicks(reader(name).progress, pace.time());
+if (progress.isToPause(reader(name).progress, pace)) {
                 paused++;
                 consumer.pause(List.of(name));
             } else {
@@ -295,10 +294,10 @@ final class Fetcher implements Runnable, PartitionReader.Output {
         }
         waitingTicks = waiting;
         pausedPartitions = paused;
-        if (time != pacedBy) {
+        if (pace.time() != pacedBy) {
             surveyor.hurry();
         }
-        pacedBy = time;
+        pacedBy = pace.time();
     }
 
     private PartitionReader reader(TopicPartition name) {

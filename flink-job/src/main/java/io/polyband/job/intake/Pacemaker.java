@@ -1,5 +1,6 @@
 package io.polyband.job.intake;
 
+import io.polyband.clock.Pacing;
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
 import org.apache.flink.api.connector.source.SourceEvent;
@@ -18,7 +19,7 @@ final class Pacemaker extends ForwardingEnumerator {
     record Reported(Progress progress) implements SourceEvent {}
 
     /** The answer. */
-    record ClockAt(long time) implements SourceEvent {}
+    record Paced(Pacing pace) implements SourceEvent {}
 
     private final SplitEnumeratorContext<KafkaPartitionSplit> context;
     private final long idleAfter;
@@ -38,7 +39,7 @@ final class Pacemaker extends ForwardingEnumerator {
     public void handleSourceEvent(int subtask, SourceEvent event) {
         if (event instanceof Reported reported && context.registeredReaders().containsKey(subtask)) {
             clock.update(reported.progress());
-            context.sendEventToSourceReader(subtask, new ClockAt(clock.time()));
+            context.sendEventToSourceReader(subtask, new Paced(clock.paceFor(reported.progress())));
         }
     }
 

@@ -85,8 +85,8 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
 
     @Override
     public void handleSourceEvents(SourceEvent event) {
-        if (event instanceof Pacemaker.ClockAt clock) {
-            fetcher.paceBy(clock.time());
+        if (event instanceof Pacemaker.Paced paced) {
+            fetcher.paceBy(paced.pace());
         }
     }
 

@@ -1,0 +1,13 @@
+package io.polyband.clock;
+
+import java.util.List;
+import java.io.Serializable;
+/**
+ * What a reader needs to know of the clock to pause the partitions that run ahead of it.
+ *
+ * @param idle the ranks of its partitions that the clock takes for idle. The clock moves only as long as they are found
+ *     empty again and again, so they are never paused.
+ */
+public record Pacing(long time, List<Integer> idle) implements Serializable {
+    public static final Pacing NONE = new Pacing(TickClock.NONE, List.of());
+}
