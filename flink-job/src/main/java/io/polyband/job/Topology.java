@@ -4,9 +4,9 @@ import static org.apache.flink.api.common.eventtime.WatermarkStrategy.noWatermar
 
 import io.polyband.config.Config;
 import io.polyband.job.intake.BandSource;
+import io.polyband.job.intake.ClockFeedback;
 import io.polyband.job.intake.QuerySource;
 import io.polyband.job.intake.SetAside;
-import io.polyband.job.intake.StartGate;
 import io.polyband.job.intake.TickSource;
 import io.polyband.job.operator.CoordinatorOperator;
 import io.polyband.job.operator.FilterOperator;
@@ -28,11 +28,11 @@ import io.polyband.topic.Topic;
 import io.polyband.topic.Topics;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.datastream.KeyedStream;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
@@ -71,17 +71,21 @@ public final class Topology {
         Set<String> fileIds = config.queries().stream().map(Query::id).collect(Collectors.toSet());
         int parallelism = env.getParallelism();
 
-        SingleOutputStreamOperator<Intake> ticks = read("ticks", new TickSource(config), parallelism);
-        SingleOutputStreamOperator<Intake> queries =
-                read("queries", new QuerySource(config, fileIds), 1).setBufferTimeout(AT_ONCE);
-        DataStream<Intake> bands = source("bands", new BandSource(config.kafka(), config.name()), noWatermarks(), 1)
+        DataStreamSource<Intake> tickSource = source("ticks", new TickSource(config), parallelism);
+        SingleOutputStreamOperator<Intake> ticks = checked("ticks", tickSource);
+        SingleOutputStreamOperator<Intake> queries = checked(
+                        "queries", source("queries", new QuerySource(config, fileIds), 1))
+                .setBufferTimeout(AT_ONCE);
+        DataStream<Intake> bands = source("bands", new BandSource(config.kafka(), config.name()), 1)
                 .setBufferTimeout(AT_ONCE);
 
         SingleOutputStreamOperator<LaneReport> reports = filter(ticks, bands.union(queries));
-        DataStream<Release> steps = reports.transform("timeline", WireTypes.RELEASE, new TimelineOperator(fileIds))
+        SingleOutputStreamOperator<Release> steps = reports.transform(
+                        "timeline", WireTypes.RELEASE, new TimelineOperator(fileIds))
                 .uid("timeline")
                 .setBufferTimeout(AT_ONCE)
                 .forceNonParallel();
+        ClockFeedback.connect("feedback", steps, tickSource);
         SingleOutputStreamOperator<Outgoing> results = steps.broadcast()
                 .transform(
                         "coordinator",
@@ -152,19 +156,18 @@ public final class Topology {
         }
     }
 
-    private SingleOutputStreamOperator<Intake> read(String name, Source<Intake, ?, ?> source, int parallelism) {
-        return source(name, source, StartGate.strategy(), parallelism)
-                .process(new SetAside(), WireTypes.INTAKE)
+    private static SingleOutputStreamOperator<Intake> checked(String name, DataStream<Intake> source) {
+        return source.process(new SetAside(), WireTypes.INTAKE)
                 .name("check-" + name)
                 .uid("check-" + name)
-                .setParallelism(parallelism);
+                .setParallelism(source.getParallelism());
     }
 
-    private SingleOutputStreamOperator<Intake> source(
-            String name, Source<Intake, ?, ?> source, WatermarkStrategy<Intake> watermarks, int parallelism) {
-        return env.fromSource(source, watermarks, name, WireTypes.INTAKE)
-                .uid(name)
-                .setParallelism(parallelism);
+    /** No source has watermarks: the clock travels with the ticks. */
+    private DataStreamSource<Intake> source(String name, Source<Intake, ?, ?> source, int parallelism) {
+        DataStreamSource<Intake> stream = env.fromSource(source, noWatermarks(), name, WireTypes.INTAKE);
+        stream.setParallelism(parallelism).uid(name);
+        return stream;
     }
 
     private static void write(String name, DataStream<Outgoing> records, Sink<Outgoing> sink, int parallelism) {

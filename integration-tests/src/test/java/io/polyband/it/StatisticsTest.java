@@ -32,7 +32,7 @@ class StatisticsTest {
             for (int burst = 0; burst < 3; burst++) {
                 IntStream.range(burst * TICKS / 3, (burst + 1) * TICKS / 3)
                         .forEach(step -> topics.send(new Tick("x", step, 10 * step)));
-                long last = topics.ticks().size() - 1;
+                long last = topics.ticks().size() - 1L;
                 await().atMost(JobTopics.PATIENCE)
                         .pollInterval(Duration.ofMillis(10))
                         .pollInSameThread()

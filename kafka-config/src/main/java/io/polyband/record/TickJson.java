@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
+import io.polyband.query.Query;
 import io.polyband.time.EpochUnit;
 import io.polyband.time.IsoTime;
 import java.io.IOException;
@@ -24,7 +25,7 @@ public final class TickJson implements TickDecoder {
     public static final int MAX_BYTES = 64 * 1024;
 
     /** The most characters in an item's name. */
-    public static final int MAX_ITEM_LENGTH = 1_000;
+    public static final int MAX_ITEM_LENGTH = Query.MAX_ITEM_LENGTH;
 
     /** A ts this near to the Kafka timestamp's seconds is in seconds. Any other small one may be a trace's own time. */
     private static final long NEAR_SECONDS = 60;

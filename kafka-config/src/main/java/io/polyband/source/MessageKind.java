@@ -6,6 +6,7 @@ import io.polyband.config.NameTemplate;
 import io.polyband.config.SourceSettings;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
+import io.polyband.query.Query;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;
@@ -14,7 +15,7 @@ import java.util.stream.Stream;
 
 /** One element of {@code ticks.sources}, with its pointers compiled. */
 final class MessageKind {
-    private static final int MAX_ITEM_LENGTH = 1_000;
+
     private static final int POINTERS_IN_A_REASON = 5;
 
     private record Condition(JsonPointer pointer, List<String> texts, List<BigDecimal> numbers) {
@@ -34,8 +35,8 @@ final class MessageKind {
         String item(Message message) {
             StringBuilder name = new StringBuilder();
             nameParts.forEach(part -> name.append(part.apply(message)));
-            if (name.length() > MAX_ITEM_LENGTH) {
-                throw new BadInputException("the item's name is longer than " + MAX_ITEM_LENGTH + " characters");
+            if (name.length() > Query.MAX_ITEM_LENGTH) {
+                throw new BadInputException("the item's name is longer than " + Query.MAX_ITEM_LENGTH + " characters");
             }
             return name.toString();
         }

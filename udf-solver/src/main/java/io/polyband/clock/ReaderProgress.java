@@ -82,9 +82,11 @@ public final class ReaderProgress {
         return partition.ticksAfter(clock == TickClock.NONE ? clock : clock + longestLateness + 1);
     }
 
-    /** Whether a partition has more than its share of waiting ticks, and the clock can move without it. */
-public boolean isToPause(PartitionProgress partition, Pacing pace) {
-        return waitingTicks(partition, pace.time()) > share() && !pace.idle().contains(partition.rank());
+    /** Whether it is too early to read, or a partition has more than its share of waiting ticks, and the clock can move without it. */
+    public boolean isToPause(PartitionProgress partition, Pacing pace) {
+        return !pace.started()
+                || (waitingTicks(partition, pace.time()) > share()
+                        && !pace.idle().contains(partition.rank()));
     }
 
     private long share() {

@@ -1,11 +1,11 @@
 package io.polyband.clock;
 
-import java.util.Objects;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Decides which time is closed. A tick at or before the clock is late. The clock never goes back, and is the latest
@@ -47,6 +47,10 @@ public final class TickClock {
             this.report = report;
             activeAt = at;
             roseAt = at;
+        }
+
+        boolean isIdle(long idleAfter) {
+            return report.endAt() != NONE && report.endAt() - activeAt >= idleAfter;
         }
     }
 
@@ -146,7 +150,7 @@ public final class TickClock {
         emptyAt = wall;
         for (Heard heard : partitions.values()) {
             Progress.Partition partition = heard.report;
-            if (isIdle(heard)) {
+            if (heard.isIdle(idleAfter)) {
                 idle++;
                 emptyAt = Math.min(emptyAt, partition.endAt());
                 limit = Math.min(limit, trailing(partition.endAt(), partition.lateness()));
@@ -166,11 +170,7 @@ public final class TickClock {
         resting = allIdle && time >= newest;
     }
 
-    private boolean isIdle(Heard heard) {
-return heard.report.endAt() != NONE && heard.report.endAt() - heard.activeAt >= idleAfter;
-}
-
-/** One millisecond more than the lateness before {@code ts}, so that a tick exactly as late as allowed is on time. */
+    /** One millisecond more than the lateness before {@code ts}, so that a tick exactly as late as allowed is on time. */
     private static long trailing(long ts, long lateness) {
         return ts == NONE ? NONE : ts - lateness - 1;
     }
@@ -180,13 +180,14 @@ return heard.report.endAt() != NONE && heard.report.endAt() - heard.activeAt >= 
         return time;
     }
 
-    /** The answer to the reader whose progress was the last update. */
-    public Pacing paceFor(Progress progress) {
-        List<Integer> idle = progress.partitions().stream()
-                .map(Progress.Partition::rank)
-                .filter(rank -> isIdle(Objects.requireNonNull(partitions.get(rank))))
-                .toList();
-        return new Pacing(time, idle);
+    /** Whether a partition that has been reported is idle. */
+    boolean isIdle(int rank) {
+        return Objects.requireNonNull(partitions.get(rank)).isIdle(idleAfter);
+    }
+
+    /** Catches up with another clock. */
+    void skipTo(long other) {
+        time = Math.max(time, other);
     }
 
     /** The time of the latest tick read, even if the wall clock has yet to reach it. */

@@ -109,6 +109,9 @@ public final class Coordinator {
     /** Publishes, as of {@code ts}, every query whose last result no longer does. */
     public void publish(long ts) {
         for (StandingQuery query : touched) {
+            if (!query.touched) {
+                continue;
+            }
             Result before = query.last();
             Result result = query.evaluate(ts, form);
             query.touched = false;
@@ -153,9 +156,8 @@ public final class Coordinator {
     }
 
     private void detach(StandingQuery query) {
-        if (query.touched) {
-            touched.remove(query);
-        }
+        // It stays listed, as finding it there would make the replacement of many queries quadratic.
+        query.touched = false;
         Result last = query.last();
         if (last != null) {
             queriesByStatus[last.status().ordinal()]--;

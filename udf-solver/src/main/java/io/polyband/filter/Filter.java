@@ -58,9 +58,6 @@ public final class Filter {
     private final List<HeldItem> withWaitingTicks = new ArrayList<>();
     private final List<String> forgotten = new ArrayList<>();
 
-    /** While it is not known which items are read: those that are held although there is no room for them. */
-    private @Nullable List<HeldItem> surplus;
-
     private int unwatched;
     private long clock;
     private long droppedUntil;
@@ -135,27 +132,6 @@ public final class Filter {
         if (!ranks.isEmpty()) {
             items.values().forEach(item -> distrust(item, Kind.LOST, ranks::contains));
         }
-    }
-
-    /** Drops no tick until {@link #dropSurplus}, as its item may turn out to be read. */
-    public void keepSurplus() {
-        surplus = new ArrayList<>();
-    }
-
-    /** Drops what was held beyond the limit and is read by no query, and returns how many ticks that was. */
-    public long dropSurplus() {
-        long dropped = 0;
-        for (HeldItem item : surplus == null ? List.<HeldItem>of() : surplus) {
-            if (!item.watched) {
-                droppedUntil = Math.max(droppedUntil, item.newestTs(rank -> true));
-                dropped += item.waiting.size() + (item.hasTicked() ? 1 : 0);
-                unwatched--;
-                forget(item);
-            }
-        }
-        withWaitingTicks.removeIf(item -> !items.containsKey(item.name));
-        surplus = null;
-        return dropped;
     }
 
     /** Moves the clock, and decides on every tick that it has now passed. */
@@ -268,16 +244,11 @@ public final class Filter {
         if (settings.watched().test(tick.item())) {
             return hold(tick.item(), new WaitingTicks(), droppedAtStart);
         }
-        boolean full = unwatched >= settings.maxUnwatched();
-        if (full && surplus == null) {
+        if (unwatched >= settings.maxUnwatched()) {
             droppedUntil = Math.max(droppedUntil, tick.ts());
             return null;
         }
-        HeldItem item = hold(tick.item(), new WaitingTicks(), droppedUntil);
-        if (full && surplus != null) {
-            surplus.add(item);
-        }
-        return item;
+        return hold(tick.item(), new WaitingTicks(), droppedUntil);
     }
 
     /** Starts to hold an item whose ticks up to {@code missedUntil} may have been dropped. */

@@ -56,10 +56,6 @@ final class WaitingTicks {
         return head == tail;
     }
 
-    int size() {
-        return (tail - head) / STRIDE;
-    }
-
     long firstTs() {
         return ticks[head + TS];
     }

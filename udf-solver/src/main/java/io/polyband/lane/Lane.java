@@ -43,7 +43,7 @@ public final class Lane {
         this.number = number;
         this.out = out;
         filter = new Filter(settings, statement -> statements.add(statement), saved.times());
-        filter.keepSurplus();
+
         clock = new TickClock(idleAfter, saved.times().clock(), saved.latest());
     }
 
@@ -82,12 +82,12 @@ public final class Lane {
     }
 
     /**
-     * Lets the filter follow the clock. Until then ticks wait, so that a query which was added after the last checkpoint
+     * Lets the filter follow the clock. Until then it stands still, so that a query which was added after the last checkpoint
      * starts at the restored time, and voids what it published before the failure.
      */
     void start(long number) {
         run = number;
-        dropped += filter.dropSurplus();
+
         advance();
         report(null);
     }

@@ -114,9 +114,9 @@ public final class Timeline {
         return opening ? NONE : clock();
     }
 
-    /** The job's run, which is known before the first step. */
+    /** The job's run, once every lane has started, and so before the first step; else {@link LaneReport#NOT_STARTED}. */
     public long run() {
-        return run;
+        return lanesStarted.cardinality() == laneClocks.length ? run : LaneReport.NOT_STARTED;
     }
 
     /** The slowest lane's clock. */
@@ -164,7 +164,7 @@ public final class Timeline {
 
     private List<Step> release() {
         long clock = clock();
-        if (clock == NONE || lanesStarted.cardinality() < laneClocks.length) {
+        if (clock == NONE || run() == LaneReport.NOT_STARTED) {
             return List.of();
         }
         boolean resting = isResting();

@@ -20,6 +20,7 @@ final class Desk {
 
     final List<Progress.Loss> losses = new ArrayList<>();
     final ReaderProgress reader;
+    final Pacer pacer = new Pacer(IDLE_AFTER, false);
     TickClock clock = new TickClock(IDLE_AFTER);
     long wall = 1_800_000_000_000L;
     String topicId = "first";
@@ -27,6 +28,7 @@ final class Desk {
     private final Map<Integer, List<Written>> logs = new TreeMap<>();
     private final Map<Integer, PartitionProgress> assigned = new TreeMap<>();
     private final int topics;
+    private Pacing pacing = Pacing.NONE;
 
     /** So many partitions of one topic. */
     Desk(long lateness, int partitions) {
@@ -59,6 +61,11 @@ final class Desk {
 
     PartitionProgress partition(int rank) {
         return assigned.get(rank);
+    }
+
+    /** Whether a real reader would pause the partition. This one reads on. */
+    boolean isPaused(int rank) {
+        return reader.isToPause(partition(rank), pacing);
     }
 
     void write(int rank, long ts) {
@@ -106,6 +113,7 @@ final class Desk {
             losses.add(progress.loss());
         }
         clock.update(progress);
+        pacing = pacer.answer(progress);
     }
 
     private void read(PartitionProgress partition, int most) {

@@ -1,11 +1,11 @@
 package io.polyband.clock;
 
-import java.util.stream.LongStream;
 import static io.polyband.clock.Desk.IDLE_AFTER;
 import static io.polyband.clock.TickClock.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -227,18 +227,30 @@ class TickClockTest {
 
     @Test
     void anIdlePartitionIsNeverPausedAsTheClockWaitsToSeeItEmptyAgain() {
+        desk.pacer.follow(NONE);
         desk.write(1, 1_000);
         LongStream.range(0, 2_000).forEach(ts -> desk.write(0, 50_000 + ts));
         desk.run(100);
-        assertThat(desk.reader.isToPause(desk.partition(0), pace())).isTrue();
+        assertThat(desk.isPaused(0)).isTrue();
 
         desk.run(2_000, () -> desk.write(1, 1_000));
-        assertThat(desk.reader.waitingTicks(desk.partition(0), desk.clock.time())).isEqualTo(2_000);
-        assertThat(desk.reader.isToPause(desk.partition(0), pace())).isFalse();
+        assertThat(desk.reader.waitingTicks(desk.partition(0), desk.clock.time()))
+                .isEqualTo(2_000);
+        assertThat(desk.isPaused(0)).isFalse();
     }
 
-    private Pacing pace() {
-        return desk.clock.paceFor(desk.reader.report(desk.wall));
+    @Test
+    void readersWaitForTheStartAndAfterARestoreAreNotPausedForTicksThatAreLate() {
+        desk.clock = new TickClock(IDLE_AFTER, desk.wall, desk.wall);
+        desk.run(100);
+        assertThat(desk.isPaused(0)).isTrue();
+
+        desk.run(15_000, () -> {
+            desk.pacer.follow(desk.clock.time());
+            desk.write(0, desk.wall);
+            desk.write(1, desk.wall - HOUR);
+        });
+        assertThat(desk.isPaused(0)).isFalse();
     }
 
     private void tickEverywhere() {

@@ -178,18 +178,6 @@ class FilterTest {
                         tuple(100L, Kind.REFRESH));
     }
 
-    @Test
-    void whileTheQueriesAreNotKnownNoTickIsDropped() {
-        filter.keepSurplus();
-        List.of("held", "wanted", "extra").forEach(item -> filter.offer(new Tick(item, 1, 5), 0));
-        filter.watch("wanted");
-
-        assertThat(filter.dropSurplus()).isEqualTo(1);
-        filter.watch("extra");
-        filter.advance(1);
-        assertThat(said).extracting(Statement::item, Statement::kind).containsExactly(tuple("wanted", Kind.REFRESH));
-    }
-
     private void startWithBand(double value, double band) {
         pass("x", 1, value - 1);
         filter.apply("x", Band.fixed(band), 2);

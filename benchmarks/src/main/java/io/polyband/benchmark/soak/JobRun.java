@@ -1,5 +1,7 @@
 package io.polyband.benchmark.soak;
 
+import io.polyband.timeline.LaneReport;
+import io.polyband.clock.Pacer;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.Ranks;
 import io.polyband.clock.TickClock;
@@ -64,11 +66,16 @@ final class JobRun {
             coordinators.add(coordinator);
             listeners.add(channel(coordinator, coordinator::accept));
         }
-        TickClock pacemaker = new TickClock(stage.conditions().idleAfter());
+        Pacer pacer = new Pacer(stage.conditions().idleAfter(), false);
+        listeners.add(release -> {
+            if (timeline.timeline.run() != LaneReport.NOT_STARTED) {
+                pacer.follow(timeline.timeline.clock());
+            }
+        });
         for (int number = 0; number < parallelism; number++) {
             Consumer<Consumer<FilterPart>> toFilters = broadcast();
             readers.add(new ReaderPart(
-                    stage, pacemaker, (ticks, progress) -> toFilters.accept(filter -> filter.accept(ticks, progress))));
+                    stage, pacer, (ticks, progress) -> toFilters.accept(filter -> filter.accept(ticks, progress))));
         }
         from.bookmarks.forEach(this::assign);
         queries = new QueriesPart(from.queriesRead, broadcast());

@@ -1,5 +1,6 @@
 package io.polyband.benchmark.soak;
 
+import io.polyband.clock.Pacer;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.PartitionProgress;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class ReaderPart extends Part {
     final Map<Integer, PartitionProgress> partitions = new TreeMap<>();
     private final ReaderProgress progress;
-    private final TickClock pacemaker;
+    private final Pacer pacer;
     private final BiConsumer<List<Written>, Progress> out;
     private final long skew;
     private final int pollSize;
@@ -28,7 +29,7 @@ final class ReaderPart extends Part {
     private long pacedAt;
     private Pacing pace = Pacing.NONE;
 
-    ReaderPart(Stage stage, TickClock pacemaker, BiConsumer<List<Written>, Progress> out) {
+    ReaderPart(Stage stage, Pacer pacer, BiConsumer<List<Written>, Progress> out) {
         super(stage);
         Conditions conditions = stage.conditions();
         progress = new ReaderProgress(new ReaderProgress.Settings(
@@ -37,7 +38,7 @@ final class ReaderPart extends Part {
                 true,
                 conditions.mostWaiting(),
                 conditions.mostWaiting()));
-        this.pacemaker = pacemaker;
+        this.pacer = pacer;
         this.out = out;
         skew = stage.dice().between(-conditions.hostSkew(), conditions.hostSkew());
         pollSize = stage.dice().pick(16, 100, 1_000);
@@ -69,8 +70,7 @@ final class ReaderPart extends Part {
         out.accept(read, report);
         if (now - pacedAt >= 100) {
             pacedAt = now;
-            pacemaker.update(report);
-            pace = pacemaker.paceFor(report);
+            pace = pacer.answer(report);
         }
     }
 

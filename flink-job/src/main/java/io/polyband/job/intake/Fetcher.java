@@ -1,7 +1,7 @@
 package io.polyband.job.intake;
 
-import io.polyband.clock.Pacing;
 import io.polyband.clock.Bookmark;
+import io.polyband.clock.Pacing;
 import io.polyband.clock.PartitionProgress;
 import io.polyband.clock.Progress;
 import io.polyband.clock.ReaderProgress;
@@ -111,7 +111,8 @@ final class Fetcher implements Runnable, PartitionReader.Output {
         commits.add(checkpointed);
     }
 
-    void paceBy(Pacing pace) { latestPace = pace;
+    void paceBy(Pacing pace) {
+        latestPace = pace;
     }
 
     void register(MetricGroup metrics) {
@@ -285,7 +286,7 @@ final class Fetcher implements Runnable, PartitionReader.Output {
         int paused = 0;
         for (TopicPartition name : consumer.assignment()) {
             waiting += progress.waitingTicks(reader(name).progress, pace.time());
-if (progress.isToPause(reader(name).progress, pace)) {
+            if (progress.isToPause(reader(name).progress, pace)) {
                 paused++;
                 consumer.pause(List.of(name));
             } else {

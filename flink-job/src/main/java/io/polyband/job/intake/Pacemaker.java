@@ -1,8 +1,8 @@
 package io.polyband.job.intake;
 
+import io.polyband.clock.Pacer;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.Progress;
-import io.polyband.clock.TickClock;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -10,20 +10,23 @@ import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 
 /**
- * The connector's enumerator, which also tells the readers where the clock stands, so that they can pause partitions
- * that run far ahead of it. This copy of the clock only paces them; the lanes' clocks decide what is late.
+ * The connector's enumerator, which also hosts the readers' {@link Pacer}. It holds the readers of ticks back until the
+ * queries topic has been read, and then pauses partitions that run far ahead of the clock.
  */
 final class Pacemaker extends ForwardingEnumerator {
 
     /** From a reader. */
     record Reported(Progress progress) implements SourceEvent {}
 
-    /** The answer. */
+    /** From the {@link ClockFeedback}. */
+    record ClockAt(long time) implements SourceEvent {}
+
+    /** The answer to a reader. */
     record Paced(Pacing pace) implements SourceEvent {}
 
     private final SplitEnumeratorContext<KafkaPartitionSplit> context;
-    private final long idleAfter;
-    private TickClock clock;
+    private final TickTopics topics;
+    private Pacer pacer;
 
     Pacemaker(
             SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> connector,
@@ -31,22 +34,29 @@ final class Pacemaker extends ForwardingEnumerator {
             TickTopics topics) {
         super(connector);
         this.context = context;
-        idleAfter = topics.ticks().idleAfter().toMillis();
-        clock = new TickClock(idleAfter);
+        this.topics = topics;
+        pacer = newPacer(topics);
     }
 
     @Override
     public void handleSourceEvent(int subtask, SourceEvent event) {
-        if (event instanceof Reported reported && context.registeredReaders().containsKey(subtask)) {
-            clock.update(reported.progress());
-            context.sendEventToSourceReader(subtask, new Paced(clock.paceFor(reported.progress())));
+        if (event instanceof ClockAt clock) {
+            pacer.follow(clock.time());
+        } else if (event instanceof Reported reported
+                && context.registeredReaders().containsKey(subtask)) {
+
+            context.sendEventToSourceReader(subtask, new Paced(pacer.answer(reported.progress())));
         }
     }
 
     @Override
     public void addReader(int subtask) {
-        // After a failure the readers go back to their last checkpoint, and so must this clock.
-        clock = new TickClock(idleAfter);
+        // After a failure the readers go back to their last checkpoint, and so must the pacer's clock.
+        pacer = newPacer(topics);
         super.addReader(subtask);
+    }
+
+    private static Pacer newPacer(TickTopics topics) {
+        return new Pacer(topics.ticks().idleAfter().toMillis(), topics.events() != null);
     }
 }

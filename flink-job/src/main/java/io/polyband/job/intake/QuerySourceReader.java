@@ -28,7 +28,7 @@ final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSpli
     private final CompletableFuture<Void> ready =
             CompletableFuture.allOf(run, found).exceptionally(failure -> null);
     private @Nullable Thread thread;
-    private boolean gateClosed;
+
     private boolean started;
 
     QuerySourceReader(SourceReader<Intake, KafkaPartitionSplit> connector, QueryHistory history) {
@@ -54,16 +54,13 @@ final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSpli
         if (started) {
             return connector.pollNext(output);
         }
-        if (!gateClosed) {
-            gateClosed = true;
-            output.emitWatermark(StartGate.CLOSED);
-        }
+
         if (!ready.isDone()) {
             return InputStatus.NOTHING_AVAILABLE;
         }
         found.join().records().forEach(output::collect);
         output.collect(new Intake.Start(run.join(), found.join().onlyIds()));
-        output.emitWatermark(StartGate.OPEN);
+
         found.join().records().clear();
         started = true;
         addSplits(held);

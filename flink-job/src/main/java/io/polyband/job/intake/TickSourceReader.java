@@ -31,7 +31,6 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
 
     private final NavigableMap<Long, Map<TopicPartition, Bookmark>> byCheckpoint = new TreeMap<>();
     private long pacedAt;
-    private boolean atGate;
 
     TickSourceReader(TickTopics topics, SourceReaderContext context) {
         this.topics = topics;
@@ -49,10 +48,7 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
 
     @Override
     public InputStatus pollNext(ReaderOutput<Intake> output) {
-        if (!atGate && topics.events() == null) {
-            atGate = true;
-            output.emitWatermark(StartGate.OPEN);
-        }
+
         Fetcher.Fetch fetch = handover.poll();
         if (fetch == null) {
             return InputStatus.NOTHING_AVAILABLE;

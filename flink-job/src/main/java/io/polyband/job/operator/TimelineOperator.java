@@ -1,5 +1,6 @@
 package io.polyband.job.operator;
 
+import io.polyband.clock.TickClock;
 import io.polyband.delivery.Standing;
 import io.polyband.job.wire.Lanes;
 import io.polyband.job.wire.Release;
@@ -18,6 +19,7 @@ import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Hosts the {@link Timeline}, at a parallelism of 1. It sees only what the filter lets through. */
@@ -88,5 +90,9 @@ public final class TimelineOperator extends AbstractStreamOperator<Release>
     private void pulse() {
         Standing standing = new Standing(timeline.run(), ++pulses, timeline.time(), timeline.isResting(), totals);
         output.collect(new StreamRecord<>(new Release.Pulse(standing)));
+        // The first watermark, even one of no time, tells the readers that the run has started.
+        if (standing.run() != LaneReport.NOT_STARTED) {
+            output.emitWatermark(new Watermark(Math.max(timeline.clock(), TickClock.NONE + 1)));
+        }
     }
 }

@@ -6,6 +6,7 @@ import io.polyband.config.Config;
 import io.polyband.config.TickSettings;
 import io.polyband.config.view.EventSettings;
 import io.polyband.config.view.ViewSettings;
+import io.polyband.job.intake.ClockFeedback;
 import io.polyband.job.intake.SetAside;
 import io.polyband.job.intake.TickSource;
 import io.polyband.job.sink.Sinks;
@@ -27,6 +28,7 @@ import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.core.memory.DataInputView;
 import org.apache.flink.core.memory.DataOutputView;
 import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.jspecify.annotations.Nullable;
@@ -70,21 +72,22 @@ public final class ViewPipeline {
 
     private void build() {
         String id = view.id();
-        SingleOutputStreamOperator<Intake> events = env.fromSource(
-                        source(), WatermarkStrategy.noWatermarks(), name("events"), WireTypes.INTAKE)
-                .uid(name("events"))
+        DataStreamSource<Intake> source =
+                env.fromSource(source(), WatermarkStrategy.noWatermarks(), name("events"), WireTypes.INTAKE);
+        SingleOutputStreamOperator<Intake> events = source.uid(name("events"))
                 .process(new SetAside(), WireTypes.INTAKE)
                 .name(name("check"))
                 .uid(name("check"));
-        SingleOutputStreamOperator<Outgoing> enriched = events.keyBy(CountOperator::key, Types.INT)
+        SingleOutputStreamOperator<ViewInput> counted = events.keyBy(CountOperator::key, Types.INT)
                 .transform(
                         name("count"),
                         new CodecType<>(ViewInput.class, new InputCodec()),
                         new CountOperator(view, config.ticks().idleAfter()))
                 .uid(name("count"))
                 .setParallelism(Math.min(env.getParallelism(), Lanes.COUNT))
-                .setMaxParallelism(Lanes.KEY_GROUPS)
-                .keyBy(input -> id, Types.STRING)
+                .setMaxParallelism(Lanes.KEY_GROUPS);
+        ClockFeedback.connect(name("feedback"), counted, source);
+        SingleOutputStreamOperator<Outgoing> enriched = counted.keyBy(input -> id, Types.STRING)
                 .transform(name("evaluate"), WireTypes.OUTGOING, new ViewOperator(view, limiterFile()))
                 .uid(name("evaluate"))
                 .forceNonParallel();

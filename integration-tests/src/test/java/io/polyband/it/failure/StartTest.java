@@ -117,7 +117,7 @@ class StartTest {
 
     @Test
     void ticksStayOnTheBrokerWhileTheQueriesTopicIsSlow() {
-        int backlog = 1_500_000;
+        int backlog = 100_000;
         Config config = SharedBroker.config(YAML, "flink.execution.checkpointing.interval=500ms");
         TopicAdmin admin = new TopicAdmin(config);
         try (JobTopics topics = new JobTopics(config)) {
@@ -131,7 +131,7 @@ class StartTest {
                 long since = topics.awaitStats(stats -> true).sentAt();
                 Stats waiting = topics.awaitStats(stats -> stats.sentAt() >= since + 5_000);
                 assertThat(topics.results()).isEmpty();
-                assertThat(waiting.totals().ticks()).isLessThan(backlog / 3);
+                assertThat(waiting.totals().ticks()).isZero();
 
                 admin.throttleQueries(null);
                 topics.awaitStats(stats -> stats.resting() && stats.totals().ticks() == backlog);
