@@ -157,7 +157,7 @@ class AuditTest {
                 {"checked":8,"violations":3,"okShare":1.0,"from":1000,"to":8000,"unchecked":0,"falseStretches":[\
                 {"query":"q","from":3000,"to":6000,"reason":"outside-error","worstAt":3000,"trueValue":5.0,\
                 "value":50.0,"error":1.0}],"missedAlerts":[],"uncheckedStretches":[]}""");
-        assertThat(whole.err()).contains("has not come so far: 1 tick");
+        assertThat(whole.err()).contains("come so far: 1 tick");
         assertThat(part.rows("falseStretches", "from", "to", "ongoing")).containsExactly("3500 5000 true");
         assertThat(rest.status()).isZero();
         assertThat(rest.err()).contains("nothing is judged beyond 1970-01-01T00:00:08.000Z");
@@ -201,7 +201,7 @@ class AuditTest {
     }
 
     @Test
-    void withoutStatisticsTheNewestResultIsTheEnd() throws IOException {
+    void withoutStatisticsTheNewestResultIsTheEndUnlessAnotherIsGiven() throws IOException {
         configure(ONE_QUERY);
         topics.send(new Tick("x", 1_000, 5));
         topics.send(new Tick("x", 3_000, 9));
@@ -212,6 +212,7 @@ class AuditTest {
 
         assertThat(audit.status()).isZero();
         assertThat(audit.err()).contains("does not say how far the job has come", "1970-01-01T00:00:02.000Z");
+        assertThat(audit("--to", 4_000).rows("falseStretches", "from", "to")).containsExactly("3000 4000");
     }
 
     @Test

@@ -144,7 +144,7 @@ final class AuditedQuery {
             return;
         }
         if (falsehood != null || missesAlert || (defined && lacksTicks(standing, actual))) {
-            corrector.correct(actual, standing.run(), tally.now);
+            corrector.correct(actual, standing, tally.now);
         } else {
             corrector.keep(standing, obstacle == null ? Origin.PUBLISHED : Origin.UNCHECKED, tally.now);
         }
@@ -154,7 +154,7 @@ final class AuditedQuery {
         boolean defined = actual.kind() == Truth.Kind.DEFINED;
         count(defined ? Grade.NO_RESULT_YET : Grade.UNCOUNTED, obstacle(actual));
         if (corrector != null && (defined || corrector.isCorrecting())) {
-            corrector.correct(actual, Result.NO_RUN, tally.now);
+            corrector.correct(actual, null, tally.now);
         }
     }
 

@@ -33,9 +33,9 @@ final class Corrector {
         }
     }
 
-    /** Says what is true from {@code ts}, as of the given run. */
-    void correct(Truth truth, long run, long ts) {
-        Result timeless = describe(truth, run);
+    /** Says what is true from {@code ts}, in place of the standing result if there is one. */
+    void correct(Truth truth, @Nullable Result standing, long ts) {
+        Result timeless = describe(truth, standing);
         if (lastOrigin != Origin.CORRECTED || !timeless.equals(last)) {
             remember(timeless, Origin.CORRECTED);
             history.add(at(ts, timeless), Origin.CORRECTED);
@@ -51,7 +51,7 @@ final class Corrector {
         lastOrigin = origin;
     }
 
-    private static Result describe(Truth truth, long run) {
+    private static Result describe(Truth truth, @Nullable Result standing) {
         Query query = truth.query();
         double value = truth.value();
         double reach = Math.max(value - truth.low(), truth.high() - value);
@@ -69,11 +69,11 @@ final class Corrector {
                 error,
                 fault,
                 false,
-                query.revision(),
+                standing == null ? query.revision() : standing.revision(),
                 verdicts,
                 null,
                 Digest.of(query),
-                run);
+                standing == null ? Result.NO_RUN : standing.run());
     }
 
     private static Result at(long ts, Result result) {

@@ -21,17 +21,19 @@ public final class Definitions {
      * @param writtenAt the wall-clock time of its record
      * @param afterGap whether records before it are gone from the topic, so that it may have replaced one of them
      */
-    record Version(Query query, String digest, int number, long writtenAt, boolean afterGap) {}
+    record Version(Query query, int number, long writtenAt, boolean afterGap) {}
+
+    private record Identity(String id, String digest) {}
 
     private final Map<String, Version> inFile = new HashMap<>();
     private final Map<String, List<Version>> onTopic = new HashMap<>();
+    private final Map<Identity, Version> byDigest = new HashMap<>();
     private final Set<String> live = new HashSet<>();
     private final Set<String> items = new HashSet<>();
 
     public Definitions(List<Query> fileQueries) {
         for (Query query : fileQueries) {
-            inFile.put(query.id(), new Version(query, Digest.of(query), 0, Long.MIN_VALUE, false));
-            items.addAll(query.compile().items());
+            inFile.put(query.id(), learn(new Version(query, 0, Long.MIN_VALUE, false)));
         }
     }
 
@@ -39,8 +41,7 @@ public final class Definitions {
     public void put(Query query, long writtenAt, boolean afterGap) {
         List<Version> versions = onTopic.computeIfAbsent(query.id(), id -> new ArrayList<>(1));
         if (versions.isEmpty() || !versions.get(versions.size() - 1).query().equals(query)) {
-            versions.add(new Version(query, Digest.of(query), versions.size(), writtenAt, afterGap));
-            items.addAll(query.compile().items());
+            versions.add(learn(new Version(query, versions.size(), writtenAt, afterGap)));
         }
         live.add(query.id());
     }
@@ -73,15 +74,20 @@ public final class Definitions {
      * @param least the number of the version that the query's previous result answered, as a job never goes back
      */
     List<Version> candidates(Result result, long writtenAt, int least) {
+        if (result.digest() != null) {
+            Version named = byDigest.get(new Identity(result.query(), result.digest()));
+            return named == null ? List.of() : List.of(named);
+        }
         Version own = inFile.get(result.query());
-        if (own != null && matches(own, result)) {
+        if (own != null && hasRevisionOf(result, own)) {
             return List.of(own);
         }
         List<Version> versions = onTopic.getOrDefault(result.query(), List.of());
-        List<Version> matching =
-                versions.stream().filter(version -> matches(version, result)).toList();
-        if (matching.isEmpty() || result.digest() != null) {
-            return matching.isEmpty() ? matching : matching.subList(0, 1);
+        List<Version> matching = versions.stream()
+                .filter(version -> hasRevisionOf(result, version))
+                .toList();
+        if (matching.isEmpty()) {
+            return matching;
         }
         Version oldest = versions.get(0);
         if (result.revision() == null && oldest.afterGap() && writtenAt < oldest.writtenAt()) {
@@ -97,9 +103,14 @@ public final class Definitions {
         return ordered;
     }
 
-    private static boolean matches(Version version, Result result) {
-        return result.digest() != null
-                ? result.digest().equals(version.digest())
-                : Objects.equals(result.revision(), version.query().revision());
+    private Version learn(Version version) {
+        Query query = version.query();
+        byDigest.putIfAbsent(new Identity(query.id(), Digest.of(query)), version);
+        items.addAll(query.compile().items());
+        return version;
+    }
+
+    private static boolean hasRevisionOf(Result result, Version version) {
+        return Objects.equals(result.revision(), version.query().revision());
     }
 }

@@ -38,6 +38,10 @@ final class JobProgress implements TopicReader.Visitor {
         }
     }
 
+    boolean hasRecord() {
+        return last != null;
+    }
+
     boolean hasTime() {
         return timed != null;
     }

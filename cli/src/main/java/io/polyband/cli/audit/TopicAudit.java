@@ -57,8 +57,7 @@ final class TopicAudit implements AutoCloseable {
             note("The job has published no result.");
             return Outcome.NOTHING;
         }
-        long end = reached.getAsLong();
-        noteEnd(end);
+        long end = settleEnd(reached.getAsLong());
         endUnfinishedQueries(lastResults);
         noteQueriesWithoutResults();
 
@@ -67,7 +66,8 @@ final class TopicAudit implements AutoCloseable {
             TickTopicsReader topics = new TickTopicsReader(config, reader, clock, ticks, end, this::note);
             topics.read(results.earliest());
             if (asked.to() > end && topics.afterEnd() > 0) {
-                note("Not checked, as the job has not come so far: " + Wording.count(topics.afterEnd(), "tick") + ".");
+                note("Not checked, as the job is not known to have come so far: "
+                        + Wording.count(topics.afterEnd(), "tick") + ".");
             }
             if (window.to() == end && job.mayReopenEnd(topics.lastWriteAtEnd())) {
                 note("The last millisecond is not checked: a tick for it came after the job's last statistics.");
@@ -101,13 +101,20 @@ final class TopicAudit implements AutoCloseable {
         return hasBeginning && !reader.mayBeCompacted(topic);
     }
 
-    private void noteEnd(long end) {
-        if (!job.hasTime()) {
-            note(name(Topic.STATS) + " does not say how far the job has come, so nothing is judged beyond its newest"
-                    + " result, at " + Terminal.time(end) + ".");
-        } else if (asked.to() != Long.MAX_VALUE && asked.to() > end) {
-            note("--to is later than the job has come, so nothing is judged beyond " + Terminal.time(end) + ".");
+    private long settleEnd(long reached) {
+        boolean askedForMore = asked.to() != Long.MAX_VALUE && asked.to() > reached;
+        String unsaid = name(Topic.STATS) + " does not say how far the job has come, so ";
+        if (askedForMore && !job.hasRecord()) {
+            note(unsaid + "its results are taken to be complete up to --to. The newest is at " + Terminal.time(reached)
+                    + ".");
+            return asked.to();
         }
+        if (!job.hasTime()) {
+            note(unsaid + "nothing is judged beyond its newest result, at " + Terminal.time(reached) + ".");
+        } else if (askedForMore) {
+            note("--to is later than the job has come, so nothing is judged beyond " + Terminal.time(reached) + ".");
+        }
+        return reached;
     }
 
     /** A last result stands up to the end only if its run would have published, by then, one that replaced it. */
