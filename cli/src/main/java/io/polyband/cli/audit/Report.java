@@ -72,10 +72,12 @@ final class Report implements AutoCloseable {
         if (judged == null || (isClean() && summary.checked() == summary.beforeFirstResult())) {
             err.println("Nothing was checked: at no time was there both a result and a true value to hold against it.");
         } else {
-            err.println(
-                    Wording.of(summary, judged) + ": " + Wording.count(falseStretches.size(), "false stretch") + ", "
-                            + Wording.count(missedAlerts.size(), "missed alert") + ", "
-                            + Wording.count(uncheckedStretches.size(), "unchecked stretch") + ".");
+            String found = String.join(
+                    ", ",
+                    Wording.count(falseStretches.size(), "false stretch"),
+                    Wording.count(missedAlerts.size(), "missed alert"),
+                    Wording.count(uncheckedStretches.size(), "unchecked stretch"));
+            err.println(Wording.of(summary, judged, found));
         }
     }
 

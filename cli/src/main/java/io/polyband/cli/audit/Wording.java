@@ -55,14 +55,15 @@ final class Wording {
         return "Unchecked: %s %s. %s.".formatted(found.query(), of(found.stretch()), why);
     }
 
-    /** What was checked, in one sentence without its full stop. */
-    static String of(Summary summary, Window judged) {
+    /** What was checked, what was {@code found}, and what the job had claimed. */
+    static String of(Summary summary, Window judged, String found) {
         BigDecimal percent = BigDecimal.valueOf(summary.okShare()).movePointRight(2);
-        return "Checked %s from %s to %s, %s%% of them ok"
+        return "Checked %s from %s to %s: %s. The status was ok for %s%% of the values."
                 .formatted(
                         count(summary.checked(), "true value"),
                         Terminal.time(judged.from()),
                         Terminal.time(judged.to()),
+                        found,
                         percent.setScale(2, RoundingMode.DOWN)
                                 .stripTrailingZeros()
                                 .toPlainString());
