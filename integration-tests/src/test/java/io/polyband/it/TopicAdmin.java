@@ -67,9 +67,17 @@ public record TopicAdmin(Config config) {
         perform(admin -> admin.alterClientQuotas(quotas).all());
     }
 
-    private void perform(Function<Admin, KafkaFuture<Void>> action) {
+    public String idOf(Topic topic) {
+        String name = topic.of(config.name());
+        return perform(admin -> admin.describeTopics(List.of(name)).allTopicNames())
+                .get(name)
+                .topicId()
+                .toString();
+    }
+
+    private <T> T perform(Function<Admin, KafkaFuture<T>> action) {
         try (Admin admin = Clients.admin(config.kafka())) {
-            action.apply(admin).toCompletionStage().toCompletableFuture().join();
+            return action.apply(admin).toCompletionStage().toCompletableFuture().join();
         }
     }
 }

@@ -9,20 +9,7 @@ import java.util.Objects;
 
 /**
  * Decides which time is closed. A tick at or before the clock is late. The clock never goes back, and is the latest
- * time that all of these rules allow:
- *
- * <ol>
- *   <li><b>It knows every partition.</b> It stands still while a topic has one that no reader has reported.
- *   <li><b>It trails the wall clock</b> by each partition's lateness. The wall time that counts is the one up to which
- *       the partition has been read, so a pause or a backlog makes no tick late.
- *   <li><b>It trails each active partition's newest tick</b> by the lateness. A tick is no progress until the wall clock
- *       reaches it. A partition is active until it has been read to its end and has given no timely tick for {@code
- *       idleAfter}.
- *   <li><b>An idle partition counts as level with the newest tick</b>, once it has been found empty a while after that
- *       tick was read, in case a burst was written to all partitions. The while is half the lateness and at most {@code
- *       idleAfter}, or all of {@code idleAfter} for the tick that ends a rest.
- *   <li><b>When all have been idle since the newest tick, it goes up to the newest tick</b>, and rests there.
- * </ol>
+ * time that the five rules in {@code docs/promise.md} allow.
  *
  * <p>All times come from the readers' reports, so the same reports give the same clock. Not thread-safe.
  */
@@ -99,7 +86,7 @@ public final class TickClock {
             hear(partition, progress);
         }
         resting = false;
-        if (knowsEveryPartition()) {
+        if (knowsEveryPartition()) { // Rule 1.
             advance(progress.at());
         }
     }
@@ -153,10 +140,10 @@ public final class TickClock {
             if (heard.isIdle(idleAfter)) {
                 idle++;
                 emptyAt = Math.min(emptyAt, partition.endAt());
-                limit = Math.min(limit, trailing(partition.endAt(), partition.lateness()));
+                limit = Math.min(limit, trailing(partition.endAt(), partition.lateness())); // Rule 2.
                 level = Math.min(level, trailing(newest, partition.lateness()));
             } else {
-                limit = Math.min(limit, trailing(partition.reached(), partition.lateness()));
+                limit = Math.min(limit, trailing(partition.reached(), partition.lateness())); // Rules 2 and 3.
             }
         }
         while (!unconfirmed.isEmpty() && unconfirmed.peek().checkAfter() <= emptyAt) {
@@ -164,7 +151,7 @@ public final class TickClock {
         }
         boolean allIdle = idle == partitions.size() && (newestReadAt == NONE || emptyAt - newestReadAt >= idleAfter);
         if (idle > 0) {
-            limit = Math.min(limit, allIdle ? confirmed : Math.min(confirmed, level));
+            limit = Math.min(limit, allIdle ? confirmed : Math.min(confirmed, level)); // Rules 5 and 4.
         }
         time = Math.max(time, limit);
         resting = allIdle && time >= newest;

@@ -1,15 +1,14 @@
 package io.polyband.benchmark.soak;
 
-import io.polyband.timeline.LaneReport;
-import io.polyband.clock.Pacer;
 import io.polyband.clock.Bookmark;
+import io.polyband.clock.Pacer;
 import io.polyband.clock.Ranks;
-import io.polyband.clock.TickClock;
 import io.polyband.delivery.Horizon;
 import io.polyband.delivery.Standing;
 import io.polyband.job.wire.Release;
 import io.polyband.job.wire.StateFormat;
 import io.polyband.query.Query;
+import io.polyband.timeline.LaneReport;
 import io.polyband.timeline.QueryChange;
 import java.util.ArrayList;
 import java.util.HashSet;

@@ -1,14 +1,13 @@
 package io.polyband.benchmark.soak;
 
+import io.polyband.clock.Bookmark;
 import io.polyband.clock.Pacer;
 import io.polyband.clock.Pacing;
-import io.polyband.clock.Bookmark;
 import io.polyband.clock.PartitionProgress;
 import io.polyband.clock.Progress;
 import io.polyband.clock.Ranks;
 import io.polyband.clock.ReaderProgress;
 import io.polyband.clock.Survey;
-import io.polyband.clock.TickClock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

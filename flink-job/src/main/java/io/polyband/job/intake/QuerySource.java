@@ -2,7 +2,6 @@ package io.polyband.job.intake;
 
 import io.polyband.config.Config;
 import io.polyband.config.KafkaSettings;
-import io.polyband.input.BadInputException;
 import io.polyband.job.wire.Intake;
 import io.polyband.topic.Clients;
 import io.polyband.topic.Topic;
@@ -19,7 +18,6 @@ import org.apache.flink.connector.kafka.source.enumerator.KafkaSourceEnumState;
 import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsInitializer;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
 
 /**
  * The queries topic, through Flink's Kafka source and a {@link QuerySourceReader}. It runs at a parallelism of 1, so
@@ -68,7 +66,7 @@ public final class QuerySource implements Source<Intake, KafkaPartitionSplit, Ka
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) throws Exception {
-        state.splits().forEach(saved -> requireOwn(saved.split()));
+
         return new RunIssuer(connector.restoreEnumerator(context, state), context, kafka, job);
     }
 
@@ -80,15 +78,5 @@ public final class QuerySource implements Source<Intake, KafkaPartitionSplit, Ka
     @Override
     public SimpleVersionedSerializer<KafkaSourceEnumState> getEnumeratorCheckpointSerializer() {
         return connector.getEnumeratorCheckpointSerializer();
-    }
-
-    /** A job's topics bear its name, so the saved offsets tell whose state this is. */
-    private void requireOwn(KafkaPartitionSplit saved) {
-        if (!saved.getTopic().equals(topic)) {
-            String owner = saved.getTopic().substring(0, saved.getTopic().lastIndexOf('.'));
-            throw new SuppressRestartsException(new BadInputException(
-                    "the saved state belongs to the job named '%s', and this job's name is '%s'. Start it without that state, or set name: %s"
-                            .formatted(owner, job, owner)));
-        }
     }
 }

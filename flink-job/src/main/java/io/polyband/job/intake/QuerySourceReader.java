@@ -1,6 +1,7 @@
 package io.polyband.job.intake;
 
 import io.polyband.clock.Bookmark;
+import io.polyband.input.BadInputException;
 import io.polyband.job.wire.Intake;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +44,7 @@ final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSpli
     public void start() {
         connector.start();
         List<KafkaPartitionSplit> restored = List.copyOf(held);
+        restored.forEach(this::requireOwn);
         found.completeAsync(() -> history.read(restored), task -> {
             thread = new Thread(task, "polyband-queries");
             thread.setDaemon(true);
@@ -114,5 +117,21 @@ final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSpli
             thread.interrupt();
         }
         connector.close();
+    }
+
+    /**
+     * A job's topics bear its name, so the saved offsets tell whose state this is. The enumerator cannot refuse it:
+     * Flink only logs what fails there while a job is being set up.
+     */
+    private void requireOwn(KafkaPartitionSplit saved) {
+        if (!saved.getTopic().equals(history.topic())) {
+            throw new SuppressRestartsException(new BadInputException(
+                    "the saved state belongs to the job named '%1$s', and this job's name is '%2$s'. Start it without that state, or set name: %1$s"
+                            .formatted(jobOf(saved.getTopic()), jobOf(history.topic()))));
+        }
+    }
+
+    private static String jobOf(String topic) {
+        return topic.substring(0, topic.lastIndexOf('.'));
     }
 }

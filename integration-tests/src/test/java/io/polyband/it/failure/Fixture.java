@@ -1,5 +1,6 @@
 package io.polyband.it.failure;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.config.Config;
@@ -8,6 +9,7 @@ import io.polyband.filter.Tick;
 import io.polyband.it.JobTopics;
 import io.polyband.it.RunningJob;
 import io.polyband.it.SharedBroker;
+import io.polyband.it.TopicAdmin;
 import io.polyband.topic.Topic;
 import java.io.IOException;
 import java.net.URI;
@@ -35,9 +37,10 @@ final class Fixture {
 
     private Fixture() {}
 
-    /** Writes a savepoint in today's format to the folder that the argument names. */
+    /** Writes a savepoint in today's format to the folder that the argument names. The job takes that folder's name. */
     public static void main(String[] args) throws IOException {
-        Config config = config("", "ticks.idle-after=1h");
+        Path folder = Path.of(args[0]);
+        Config config = config(folder.getFileName().toString(), "", "ticks.idle-after=1h");
         try (RunningJob job = RunningJob.start(config);
                 JobTopics topics = new JobTopics(config)) {
             topics.sendRaw(Topic.QUERIES, "live", LIVE_QUERY);
@@ -46,15 +49,32 @@ final class Fixture {
             topics.awaitResult("live", Result::hasValue);
             Path saved = Path.of(URI.create(job.flink().stopWithSavepoint()));
             // State this small lies wholly in the one file, which can therefore be moved anywhere.
-            Files.copy(
-                    saved.resolve("_metadata"),
-                    Files.createDirectories(Path.of(args[0])).resolve("_metadata"));
+            copy(saved, folder, config, (text, id, placeholder) -> text.replace(id, placeholder));
         }
         System.exit(0);
     }
 
-    static Config config(String moreQueries, String override) {
-        return SharedBroker.config(CONFIG + moreQueries, "name=fixture", "kafka.partitions=" + PARTITIONS, override);
+    /** Copies a kept savepoint, as if it had been taken on this job's topics. */
+    static void unpack(Path kept, Path to, Config config) throws IOException {
+        copy(kept, to, config, (text, id, placeholder) -> text.replace(placeholder, id));
+    }
+
+    /** The broker chooses the topics' ids, so a kept savepoint has placeholders of the same length for them. */
+    private static void copy(Path from, Path to, Config config, Swap swap) throws IOException {
+        String text = Files.readString(from.resolve("_metadata"), ISO_8859_1);
+        for (Topic topic : List.of(Topic.TICKS, Topic.QUERIES)) {
+            String id = new TopicAdmin(config).idOf(topic);
+            text = swap.apply(text, id, (topic + "?".repeat(id.length())).substring(0, id.length()));
+        }
+        Files.writeString(Files.createDirectories(to).resolve("_metadata"), text, ISO_8859_1);
+    }
+
+    private interface Swap {
+        String apply(String text, String id, String placeholder);
+    }
+
+    static Config config(String name, String moreQueries, String override) {
+        return SharedBroker.config(CONFIG + moreQueries, "name=" + name, "kafka.partitions=" + PARTITIONS, override);
     }
 
     /** Sends x and y every 100 ms. Two more items tick only at the start, and no query reads one of them. */

@@ -9,21 +9,28 @@ import io.polyband.it.JobTopics;
 import io.polyband.it.Promise;
 import io.polyband.it.RunningJob;
 import io.polyband.topic.Topic;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class StateFormatTest {
-    private static final Path FORMAT_1 = Path.of("src/test/savepoints/format-1").toAbsolutePath();
+    private static final Path KEPT = Path.of("src/test/savepoints");
 
-    @Test
-    void aSavepointOfFormatOneStillOpensWithItsValuesWaitingTicksAndLiveQueries()
-            throws ExecutionException, InterruptedException {
+    @ParameterizedTest
+    @CsvSource({"format-1, fixture", "format-2, format-2"})
+    void aKeptSavepointStillOpensWithItsValuesWaitingTicksAndLiveQueries(
+            String format, String name, @TempDir Path savepoint)
+            throws ExecutionException, InterruptedException, IOException {
         Config config = Fixture.config(
+                name,
                 "  - {id: added, expression: unread*x, bound: 5}\n",
-                "flink.execution.state-recovery.path=" + FORMAT_1.toUri());
+                "flink.execution.state-recovery.path=" + savepoint.toUri());
         try (JobTopics topics = new JobTopics(config)) {
+            Fixture.unpack(KEPT.resolve(format), savepoint, config);
             // The topics reach the saved offsets, but hold nothing from which the state could be rebuilt.
             topics.sendRaw(Topic.QUERIES, "placeholder", null);
             Fixture.send(topics, 0, Fixture.SAVED_STEPS);
