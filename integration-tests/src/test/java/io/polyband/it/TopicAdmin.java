@@ -41,6 +41,12 @@ public record TopicAdmin(Config config) {
                 .until(() -> Topics.ensure(resized, config.name(), topic).get(0).presence() == Topics.Presence.CREATED);
     }
 
+    public void expireTicks(int partition) {
+        TopicPartition name = new TopicPartition(Topic.TICKS.of(config.name()), partition);
+        perform(admin -> admin.deleteRecords(Map.of(name, RecordsToDelete.beforeOffset(-1)))
+                .all());
+    }
+
     /** Deletes all that the queries topic holds, as compaction does in the end to a query and its tombstone. */
     public void expireQueries() {
         String name = Topic.QUERIES.of(config.name());

@@ -66,6 +66,7 @@ public final class PartitionProgress {
     private long readToEndAt = NONE;
     private long silentAt = NONE;
 
+    private long clock = NONE;
     private boolean lost;
     private boolean inGap;
     private long lostUntil = NONE;
@@ -79,11 +80,16 @@ public final class PartitionProgress {
         offset = start.offset();
     }
 
-    /** Takes a tick that was read at the wall time {@code now}, from a record with the Kafka timestamp {@code stamp}. */
-    public void tick(long ts, long stamp, long now) {
+    /** Takes a record with ticks, after those: its Kafka timestamp, their number, and the first one's time. */
+    public void record(long stamp, int count, long ts, long now) {
+        writeTimes.add(stamp, count, ts, now, block);
+    }
+
+    /** Takes a tick that was read at the wall time {@code now}. */
+    public void tick(long ts, long now) {
         ticks++;
-        writeTimes.add(ts, stamp, block);
-        if (inGap) {
+        // A late tick does not show where a gap ends.
+        if (inGap && ts > clock) {
             inGap = false;
             lostUntil = ts - 1;
         }
@@ -110,6 +116,11 @@ public final class PartitionProgress {
         List<Stretch> read = List.copyOf(unreported);
         unreported.clear();
         read.forEach(stretch -> unreported.add(new Stretch(0, stretch.newest(), stretch.before())));
+    }
+
+    /** Hears where the job's clock has been seen. */
+    public void follow(long time) {
+        clock = time;
     }
 
     public int rank() {

@@ -1,7 +1,9 @@
 package io.polyband.clock;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,9 +13,10 @@ import java.util.Map;
  * {@link #update} it and send its {@link #report} behind those ticks. Not thread-safe.
  */
 public final class ReaderProgress {
-    /** A gap this long between two answers is an outage of the broker, or a pause of the machine. */
+    /** A gap between two answers that is this much longer than the shortest recent one is an outage of the broker, or a pause of the machine. */
     private static final long OUTAGE_MS = 1_000;
 
+    private static final int GAPS_KEPT = 8;
     private static final long LONGEST_GRACE_MS = 10_000;
 
     /**
@@ -29,6 +32,7 @@ public final class ReaderProgress {
     private final Settings settings;
     private final long longestLateness;
     private final Map<Integer, PartitionProgress> partitions = new LinkedHashMap<>();
+    private final Deque<Long> gaps = new ArrayDeque<>();
     private List<Integer> topicSizes = List.of();
     private long answeredAt = TickClock.NONE;
     private long trustedFrom = TickClock.NONE;
@@ -56,9 +60,15 @@ public final class ReaderProgress {
     public List<PartitionProgress> survey(Survey survey) {
         long away = survey.answeredAt() - (answeredAt == TickClock.NONE ? survey.askedAt() : answeredAt);
         answeredAt = survey.answeredAt();
-        if (away >= OUTAGE_MS) {
+        // On a slow link every answer takes long.
+        if (away - (gaps.isEmpty() ? 0 : Collections.min(gaps)) >= OUTAGE_MS) {
             trustedFrom = Math.max(trustedFrom, answeredAt + Math.min(away, LONGEST_GRACE_MS));
         }
+        gaps.add(away);
+        if (gaps.size() > GAPS_KEPT) {
+            gaps.remove();
+        }
+
         topicSizes = survey.topics().stream().map(Survey.Shape::size).toList();
         List<PartitionProgress> remade = new ArrayList<>();
         for (PartitionProgress partition : partitions.values()) {

@@ -42,6 +42,7 @@ public final class TickClock {
     }
 
     private final long idleAfter;
+    private final long maxBehind;
     private final long restoredLatest;
     private final Map<Integer, Heard> partitions = new HashMap<>();
     private final Deque<Unconfirmed> unconfirmed = new ArrayDeque<>();
@@ -63,11 +64,16 @@ public final class TickClock {
     private boolean resting;
 
     public TickClock(long idleAfter) {
-        this(idleAfter, NONE, NONE);
+        this(idleAfter, Long.MAX_VALUE, NONE, NONE);
     }
 
-    /** A clock that carries on from an earlier one's {@link #time()} and {@link #latest()}. */
-    public TickClock(long idleAfter, long time, long latest) {
+    /**
+     * A clock that carries on from an earlier one's {@link #time()} and {@link #latest()}.
+     *
+     * @param maxBehind a tick further than this behind the newest of all is not timely
+     */
+    public TickClock(long idleAfter, long maxBehind, long time, long latest) {
+        this.maxBehind = maxBehind;
         this.idleAfter = idleAfter;
         this.time = time;
         this.latest = latest;
@@ -98,7 +104,8 @@ public final class TickClock {
         heard.roseAt = rose ? at : heard.roseAt;
         // A source whose clock has stopped would be timely for ever, as it would stop this clock too.
         boolean stopped = at - heard.roseAt - LONG_STANDSTILL_MS > partition.lateness();
-        if ((rose ? partition.newest() : partition.recent()) > time && !stopped) {
+        long tick = rose ? partition.newest() : partition.recent();
+        if (tick > time && !stopped && (tick >= newest || newest - tick <= maxBehind)) {
             heard.activeAt = at;
         }
         heard.report = partition;

@@ -24,9 +24,10 @@ final class WriteTimes {
         this.maxAhead = maxAhead;
     }
 
-    /** Takes a tick with the time {@code ts}, from a record with the Kafka timestamp {@code stamp}. */
-    void add(long ts, long stamp, long block) {
-        group[inGroup++] = Math.max(stamp, ts - DAY_MS);
+    /** Takes a record that was read at {@code now}: its Kafka timestamp, and how many ticks it has at the time {@code ts}. */
+    void add(long stamp, int ticks, long ts, long now, long block) {
+        group[inGroup++] = Math.min(stamp < ts - DAY_MS ? ts : stamp, now);
+        inBlock += ticks;
         if (inGroup < GROUP) {
             return;
         }
@@ -39,7 +40,7 @@ final class WriteTimes {
                 break;
             }
         }
-        inBlock += GROUP;
+
         if (inBlock >= block && oldestInBlock != Long.MAX_VALUE) {
             readUntil = Math.max(readUntil, oldestInBlock);
             inBlock = 0;

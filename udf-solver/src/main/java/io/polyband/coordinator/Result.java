@@ -65,6 +65,10 @@ public record Result(
     public record Fault(String reason, List<String> items) {
         /** The most items that one result lists. */
         public static final int MAX_ITEMS = 100;
+
+        /** Part of the reason when ticks are missing. */
+        public static final String TICKS_LOST =
+                "ticks were lost (deleted unread, or dropped), and an item has not ticked since";
     }
 
     public boolean hasValue() {

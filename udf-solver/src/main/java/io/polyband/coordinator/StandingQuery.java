@@ -145,7 +145,7 @@ final class StandingQuery {
     private String whyStale() {
         StringJoiner reasons = new StringJoiner("; ");
         if (count(Input.State.LOST) > 0) {
-            reasons.add("ticks were lost (deleted unread, or dropped), and an item has not ticked since");
+            reasons.add(Fault.TICKS_LOST);
         }
         if (count(Input.State.BEHIND) > 0) {
             reasons.add("an item's last tick was further behind the clock than ticks.max-behind allows");

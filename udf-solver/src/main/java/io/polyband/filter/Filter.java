@@ -99,7 +99,7 @@ public final class Filter {
         if (item == null) {
             item = admit(tick);
             if (item == null) {
-                return Outcome.DROPPED;
+                return tick.ts() <= clock ? Outcome.LATE : Outcome.DROPPED;
             }
         }
         item.changedSinceSnapshot = true;

@@ -44,7 +44,7 @@ public final class Lane {
         this.out = out;
         filter = new Filter(settings, statement -> statements.add(statement), saved.times());
 
-        clock = new TickClock(idleAfter, saved.times().clock(), saved.latest());
+        clock = new TickClock(idleAfter, settings.maxBehind(), saved.times().clock(), saved.latest());
     }
 
     /** Takes a tick from the partition with this rank. */

@@ -117,11 +117,13 @@ final class Desk {
     }
 
     private void read(PartitionProgress partition, int most) {
+        partition.follow(clock.time());
         List<Written> log = logs.get(partition.rank());
         int from = (int) Math.max(0, partition.bookmark().offset());
         int to = (int) Math.min(log.size(), (long) from + most);
         for (Written written : log.subList(from, to)) {
-            partition.tick(written.ts(), written.stamp(), wall);
+            partition.tick(written.ts(), wall);
+            partition.record(written.stamp(), 1, written.ts(), wall);
             if (written.ts() <= clock.time()) {
                 late.add(written.ts());
             }

@@ -203,7 +203,7 @@ class TickClockTest {
 
     @Test
     void afterARestoreSilenceIsMeasuredByTheWallClockSoWhatWasStaleStaysSo() {
-        desk.clock = new TickClock(IDLE_AFTER, 4_000, 5_000);
+        desk.clock = new TickClock(IDLE_AFTER, Long.MAX_VALUE, 4_000, 5_000);
         desk.run(2 * IDLE_AFTER);
         desk.read(1);
 
@@ -241,7 +241,7 @@ class TickClockTest {
 
     @Test
     void readersWaitForTheStartAndAfterARestoreAreNotPausedForTicksThatAreLate() {
-        desk.clock = new TickClock(IDLE_AFTER, desk.wall, desk.wall);
+        desk.clock = new TickClock(IDLE_AFTER, Long.MAX_VALUE, desk.wall, desk.wall);
         desk.run(100);
         assertThat(desk.isPaused(0)).isTrue();
 
@@ -251,6 +251,58 @@ class TickClockTest {
             desk.write(1, desk.wall - HOUR);
         });
         assertThat(desk.isPaused(0)).isFalse();
+    }
+
+    @Test
+    void timestampsFromTheFutureThatWereReadLongAgoSayNothingOfABacklog() {
+        desk.run(2_000, () -> List.of(0, 1).forEach(rank -> desk.write(rank, desk.wall, desk.wall + HOUR)));
+
+        aTickFromTheFutureAndAPauseMakeNoPunctualTickLateEvenIfThePauseOutlastsItsLead(5_000);
+    }
+
+    @Test
+    void onABacklogWithoutTimestampsTheClockFollowsTheTicks() {
+        long start = desk.wall;
+        desk.freeze(HOUR / 3, () -> List.of(0, 1).forEach(rank -> desk.write(rank, desk.wall, 0)));
+
+        for (int poll = 0; poll < 600; poll++) {
+            desk.read(100);
+        }
+
+        assertThat(desk.clock.time()).isGreaterThan(start + 10 * (60_000 - 1_100));
+    }
+
+    @Test
+    void aBrokerThatIsAlwaysSlowToAnswerIsNoOutage() {
+        for (int survey = 0; survey < 15; survey++) {
+            desk.write(0, 5_000 + survey);
+            desk.freeze(1_500, () -> {});
+            desk.read(10);
+        }
+
+        assertThat(desk.clock.time()).isGreaterThanOrEqualTo(5_000 - LATENESS);
+    }
+
+    @Test
+    void aSourceThatIsTooFarBehindFromTheStartDoesNotHoldTheClock() {
+        desk.clock = new TickClock(IDLE_AFTER, HOUR, NONE, NONE);
+        desk.run(3_000, () -> {
+            desk.write(0, desk.wall);
+            desk.write(1, desk.wall - 2 * HOUR);
+        });
+
+        assertThat(desk.clock.time()).isGreaterThan(desk.wall - LATENESS - 20);
+    }
+
+    @Test
+    void aLateTickDoesNotShowWhereLostTicksEnd() {
+        rest(5_000);
+        desk.partition(0).lose(1);
+        desk.write(0, 10);
+        desk.write(0, 9_000);
+        desk.read(10);
+
+        assertThat(desk.losses).containsExactly(new Progress.Loss(List.of(0), 8_999));
     }
 
     private void tickEverywhere() {

@@ -111,6 +111,7 @@ class FilterTest {
     void itemsThatNoQueryReadsAreHeldUpToTheLimitAndStatedOnceOneDoes() {
         pass("held", 1, 5);
         assertThat(filter.offer(new Tick("extra", 9, 6), 0)).isEqualTo(Filter.Outcome.DROPPED);
+        assertThat(filter.offer(new Tick("extra", 0, 6), 0)).isEqualTo(Filter.Outcome.LATE);
         assertThat(said).isEmpty();
 
         filter.watch("held");

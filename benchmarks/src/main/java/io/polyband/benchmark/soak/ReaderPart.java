@@ -55,6 +55,7 @@ final class ReaderPart extends Part {
         long now = stage.kafka().now + skew;
         List<Written> read = new ArrayList<>();
         for (PartitionProgress partition : partitions.values()) {
+            partition.follow(pace.time());
             if (partition.isReadable() && !progress.isToPause(partition, pace)) {
                 poll(partition, now, read);
             }
@@ -86,7 +87,8 @@ final class ReaderPart extends Part {
         int from = (int) Math.max(log.start, bookmark.offset());
         int to = (int) Math.min(log.ticks.size(), from + stage.dice().between(0, pollSize));
         for (Written written : log.ticks.subList(from, to)) {
-            partition.tick(written.tick.ts(), written.stamp, now);
+            partition.tick(written.tick.ts(), now);
+            partition.record(written.stamp, 1, written.tick.ts(), now);
             read.add(written);
         }
         partition.readTo(to);

@@ -12,23 +12,34 @@ import org.jspecify.annotations.Nullable;
  * which they are, since their time may have come by now. One wrong clock can make millions, so they are kept on disk.
  */
 final class FutureRecords implements TopicReader.Visitor, AutoCloseable {
+    /** What the dead letters say of a record. */
+    enum Fate {
+        TAKEN,
+        REFUSED,
+        /** An earlier run refused it. A later one may have read it again when its time had come. */
+        REFUSED_EARLIER
+    }
+
+    /** Its key is even, and one more marks a letter of an earlier run. */
     private record Place(int topic, int partition, long offset) {
         long key() {
-            return ((long) topic << TOPIC_SHIFT) + ((long) partition << PARTITION_SHIFT) + offset;
+            return ((long) topic << TOPIC_SHIFT) + ((long) partition << PARTITION_SHIFT) + 2 * offset;
         }
     }
 
-    /** Leaves room for 1,024 topics of 8,192 partitions of a million million records. */
+    /** Leaves room for 1,024 topics of 8,192 partitions of 500,000 million records. */
     private static final int TOPIC_SHIFT = 53;
 
     private static final int PARTITION_SHIFT = 40;
 
     private final ExternalSort<Long> sorted = new ExternalSort<>(new Format());
     private final List<String> topics;
+    private final long newestRun;
     private @Nullable Long next = Long.MIN_VALUE;
 
-    /** For the ticks of these topics, in the order in which they will be read. */
-    FutureRecords(List<String> topics) {
+    /** For the ticks of these topics, in the order in which they will be read. A run's number is its time of starting. */
+    FutureRecords(List<String> topics, long newestRun) {
+        this.newestRun = newestRun;
         this.topics = topics;
     }
 
@@ -38,20 +49,21 @@ final class FutureRecords implements TopicReader.Visitor, AutoCloseable {
                 .filter(letter -> letter.reason().contains("max-ahead")
                         && !letter.reason().contains("ticks.max-behind")
                         && topics.contains(letter.topic()))
-                .ifPresent(letter -> sorted.add(
-                        new Place(topics.indexOf(letter.topic()), letter.partition(), letter.offset()).key()));
+                .ifPresent(letter ->
+                        sorted.add(new Place(topics.indexOf(letter.topic()), letter.partition(), letter.offset()).key()
+                                + (record.timestamp() < newestRun ? 1 : 0)));
     }
 
-    /** Whether a record is one of them. Ask in the order of topics, partitions and offsets. */
-    boolean holds(ConsumerRecord<byte[], byte[]> record) {
+    /** Ask in the order of topics, partitions and offsets. */
+    Fate fateOf(ConsumerRecord<byte[], byte[]> record) {
         if (next == null) {
-            return false;
+            return Fate.TAKEN;
         }
         long key = new Place(topics.indexOf(record.topic()), record.partition(), record.offset()).key();
         while (next != null && next < key) {
             next = sorted.next();
         }
-        return next != null && next == key;
+        return next == null || next > key + 1 ? Fate.TAKEN : next == key ? Fate.REFUSED : Fate.REFUSED_EARLIER;
     }
 
     @Override

@@ -30,6 +30,7 @@ final class PublishedResults implements TopicReader.Visitor, AutoCloseable {
     private long read;
     private long unreadable;
     private long withoutDigest;
+    private boolean tellsOfLoss;
     private @Nullable Entry next;
 
     /** Keeps the results up to the time {@code to}. */
@@ -54,6 +55,7 @@ final class PublishedResults implements TopicReader.Visitor, AutoCloseable {
         writtenAt = Math.max(writtenAt, record.timestamp());
         Arrival arrival = new Arrival(writtenAt, read++);
         ledger.note(result, arrival);
+        tellsOfLoss |= result.fault() != null && result.fault().reason().contains(Result.Fault.TICKS_LOST);
         earliest = Math.min(earliest, result.ts());
         clock.add(record.timestamp(), result.ts());
         if (result.ts() <= to) {
@@ -92,6 +94,11 @@ final class PublishedResults implements TopicReader.Visitor, AutoCloseable {
     /** The time of the earliest result. */
     long earliest() {
         return earliest;
+    }
+
+    /** Whether the job has said that ticks were lost. Nothing else shows that a topic was made anew. */
+    boolean tellsOfLoss() {
+        return tellsOfLoss;
     }
 
     long size() {

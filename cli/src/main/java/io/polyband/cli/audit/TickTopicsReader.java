@@ -53,7 +53,7 @@ final class TickTopicsReader {
     }
 
     /** Reads the dead letters, and then the ticks. {@code firstResult} is the time of the job's earliest result. */
-    void read(long firstResult) {
+    void read(long firstResult, long newestRun) {
         if (config.ticks().start() instanceof Start.Latest) {
             // Where the job began to read is on no topic, but it had begun by the time of its first result.
             anyLost = true;
@@ -65,7 +65,7 @@ final class TickTopicsReader {
                 .distinct()
                 .sorted()
                 .toList();
-        try (FutureRecords future = new FutureRecords(topics)) {
+        try (FutureRecords future = new FutureRecords(topics, newestRun)) {
             lettersLost = !reader.read(Topic.DEAD_LETTERS.of(config.name()), future);
             topics.forEach(topic -> read(topic, future));
         }
@@ -154,15 +154,16 @@ final class TickTopicsReader {
                 losses.gap(record.partition());
             }
             nextOffset = record.offset() + 1;
-            List<Tick> decoded = decode(record);
+            FutureRecords.Fate fate = future.fateOf(record);
+            List<Tick> decoded = decode(record, fate);
             for (int index = 0; index < decoded.size(); index++) {
-                take(record, decoded.get(index));
+                take(record, decoded.get(index), fate);
             }
         }
 
-        private List<Tick> decode(ConsumerRecord<byte[], byte[]> record) {
+        private List<Tick> decode(ConsumerRecord<byte[], byte[]> record, FutureRecords.Fate fate) {
             try {
-                if (!future.holds(record)) {
+                if (fate != FutureRecords.Fate.REFUSED) {
                     return decoder.decode(record.key(), record.value(), record.timestamp(), latestAllowed);
                 }
             } catch (BadInputException unreadable) {
@@ -172,11 +173,12 @@ final class TickTopicsReader {
             return List.of();
         }
 
-        private void take(ConsumerRecord<byte[], byte[]> record, Tick tick) {
+        private void take(ConsumerRecord<byte[], byte[]> record, Tick tick, FutureRecords.Fate fate) {
             int item = ticks.numberOf(tick.item());
             boolean late = clock.hadPassed(tick.ts(), record.timestamp());
             // Once its dead letter may be gone, nothing tells whether the job read such a record in time to refuse it.
-            boolean doubtful = lettersLost && tick.ts() > record.timestamp() + maxAhead;
+            boolean doubtful = fate == FutureRecords.Fate.REFUSED_EARLIER
+                    || (lettersLost && tick.ts() > record.timestamp() + maxAhead);
             losses.tick(record, item, tick.ts(), late);
             ticks.add(item, tick, doubtful ? Standing.DOUBTFUL : late ? Standing.LATE : Standing.ON_TIME);
             if (tick.ts() > end) {

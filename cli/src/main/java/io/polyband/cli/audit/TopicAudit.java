@@ -64,7 +64,7 @@ final class TopicAudit implements AutoCloseable {
         Window window = new Window(asked.from(), Math.min(asked.to(), end));
         try (SortedTicks ticks = new SortedTicks(definitions.items(), window)) {
             TickTopicsReader topics = new TickTopicsReader(config, reader, clock, ticks, end, this::note);
-            topics.read(results.earliest());
+            topics.read(results.earliest(), job.newestRun(lastResults));
             if (asked.to() > end && topics.afterEnd() > 0) {
                 note("Not checked, as the job is not known to have come so far: "
                         + Wording.count(topics.afterEnd(), "tick") + ".");
@@ -73,7 +73,8 @@ final class TopicAudit implements AutoCloseable {
                 note("The last millisecond is not checked: a tick for it came after the job's last statistics.");
                 window = new Window(window.from(), end - 1);
             }
-            Auditor auditor = new Auditor(definitions, item -> topics.anyLost(), window, findings, history);
+            Auditor auditor = new Auditor(
+                    definitions, item -> topics.anyLost() || results.tellsOfLoss(), window, findings, history);
             expectFileQueries(auditor, hasAllResults);
             return outcome(judge(auditor, ticks, topics.certainFrom(), window), window);
         }

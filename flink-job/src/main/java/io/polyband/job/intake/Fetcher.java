@@ -285,6 +285,7 @@ final class Fetcher implements Runnable, PartitionReader.Output {
         long waiting = 0;
         int paused = 0;
         for (TopicPartition name : consumer.assignment()) {
+            reader(name).progress.follow(pace.time());
             waiting += progress.waitingTicks(reader(name).progress, pace.time());
             if (progress.isToPause(reader(name).progress, pace)) {
                 paused++;

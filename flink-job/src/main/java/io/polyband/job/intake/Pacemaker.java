@@ -3,6 +3,7 @@ package io.polyband.job.intake;
 import io.polyband.clock.Pacer;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.Progress;
+import java.util.Map;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
@@ -21,18 +22,24 @@ final class Pacemaker extends ForwardingEnumerator {
     /** From the {@link ClockFeedback}. */
     record ClockAt(long time) implements SourceEvent {}
 
+    /** To a reader that joins: how many partitions the saved state knows of each topic. */
+    record Saved(Map<String, Integer> topicSizes) implements SourceEvent {}
+
     /** The answer to a reader. */
     record Paced(Pacing pace) implements SourceEvent {}
 
     private final SplitEnumeratorContext<KafkaPartitionSplit> context;
     private final TickTopics topics;
+    private final Saved saved;
     private Pacer pacer;
 
     Pacemaker(
             SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> connector,
             SplitEnumeratorContext<KafkaPartitionSplit> context,
-            TickTopics topics) {
+            TickTopics topics,
+            Saved saved) {
         super(connector);
+        this.saved = saved;
         this.context = context;
         this.topics = topics;
         pacer = newPacer(topics);
@@ -53,6 +60,7 @@ final class Pacemaker extends ForwardingEnumerator {
     public void addReader(int subtask) {
         // After a failure the readers go back to their last checkpoint, and so must the pacer's clock.
         pacer = newPacer(topics);
+        context.sendEventToSourceReader(subtask, saved);
         super.addReader(subtask);
     }
 

@@ -39,9 +39,13 @@ final class PartitionReader {
                 List<Tick> decoded = decoder.decode(record.key(), record.value(), record.timestamp(), now + maxAhead);
                 for (int index = 0; index < decoded.size(); index++) {
                     Tick tick = decoded.get(index);
-                    progress.tick(tick.ts(), record.timestamp(), now);
+                    progress.tick(tick.ts(), now);
                     // Only the filter knows the clock, but that is never ahead of the wall clock.
                     out.tick(tick, progress.rank(), now - tick.ts() > maxBehind ? record : null);
+                }
+                if (!decoded.isEmpty()) {
+                    progress.record(
+                            record.timestamp(), decoded.size(), decoded.get(0).ts(), now);
                 }
             } catch (BadInputException e) {
                 out.unreadable(DeadLetter.of(record, e.getMessage()));

@@ -6,6 +6,7 @@ import io.polyband.job.wire.Intake;
 import io.polyband.topic.Clients;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.Boundedness;
@@ -79,7 +80,7 @@ public final class TickSource implements Source<Intake, KafkaPartitionSplit, Kaf
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context) {
-        return new Pacemaker(connector.createEnumerator(context), context, topics);
+        return new Pacemaker(connector.createEnumerator(context), context, topics, new Pacemaker.Saved(Map.of()));
     }
 
     @Override
@@ -92,7 +93,11 @@ public final class TickSource implements Source<Intake, KafkaPartitionSplit, Kaf
                         .filter(known -> topics.names().contains(known.split().getTopic()))
                         .collect(Collectors.toSet()),
                 state.initialDiscoveryFinished());
-        return new Pacemaker(connector.restoreEnumerator(context, kept), context, topics);
+        Map<String, Integer> sizes = new HashMap<>();
+        kept.splits()
+                .forEach(known ->
+                        sizes.merge(known.split().getTopic(), known.split().getPartition() + 1, Math::max));
+        return new Pacemaker(connector.restoreEnumerator(context, kept), context, topics, new Pacemaker.Saved(sizes));
     }
 
     @Override

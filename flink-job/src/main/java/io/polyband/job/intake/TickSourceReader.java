@@ -30,6 +30,7 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
     private final Map<TopicPartition, Bookmark> bookmarks = new HashMap<>();
 
     private final NavigableMap<Long, Map<TopicPartition, Bookmark>> byCheckpoint = new TreeMap<>();
+    private Map<String, Integer> savedSizes = Map.of();
     private long pacedAt;
 
     TickSourceReader(TickTopics topics, SourceReaderContext context) {
@@ -73,8 +74,12 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
         // overlap with the next and find a partition twice.
         for (KafkaPartitionSplit split : splits) {
             if (topics.names().contains(split.getTopic()) && !bookmarks.containsKey(split.getTopicPartition())) {
-                bookmarks.put(split.getTopicPartition(), BookmarkSplit.bookmarkOf(split));
-                fetcher.assign(split);
+                // A partition that was added since the state was saved has lost ticks unless it still begins at 0.
+                boolean added = split.getPartition() >= savedSizes.getOrDefault(split.getTopic(), Integer.MAX_VALUE)
+                        && split.getStartingOffset() == Bookmark.BEGINNING;
+                KafkaPartitionSplit start = added ? new KafkaPartitionSplit(split.getTopicPartition(), 0) : split;
+                bookmarks.put(start.getTopicPartition(), BookmarkSplit.bookmarkOf(start));
+                fetcher.assign(start);
             }
         }
     }
@@ -83,6 +88,8 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
     public void handleSourceEvents(SourceEvent event) {
         if (event instanceof Pacemaker.Paced paced) {
             fetcher.paceBy(paced.pace());
+        } else if (event instanceof Pacemaker.Saved saved) {
+            savedSizes = saved.topicSizes();
         }
     }
 

@@ -2,6 +2,7 @@ package io.polyband.job.view;
 
 import io.polyband.clock.TickClock;
 import io.polyband.config.view.ViewSettings;
+import io.polyband.filter.Filter;
 import io.polyband.job.wire.Intake;
 import io.polyband.job.wire.Lanes;
 import io.polyband.job.wire.TickBatch;
@@ -76,7 +77,7 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
             time = Math.max(time, in.readLong());
             newest = Math.max(newest, in.readLong());
         }
-        clock = new TickClock(idleAfter, time, newest);
+        clock = new TickClock(idleAfter, Filter.NEVER, time, newest);
     }
 
     @Override

@@ -95,9 +95,30 @@ class LostTicksTest {
 
                 topics.sendTo(0, new Tick("y", START + 2_000, 7));
                 topics.awaitResult("silent", result -> result.status() == Status.OK && result.value() == 7);
+                // The audit is sure of a tick only once the lateness has passed since the gap.
+                topics.sendTo(0, new Tick("x", START + 3_000, 6));
+                topics.awaitStats(stats -> stats.time() == START + 3_000);
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
             Promise.assertAuditPasses(topics);
+        }
+    }
+
+    @Test
+    void ticksLostFromAPartitionThatWasAddedWhileTheJobWasDownAreNoticed() {
+        Config config = SharedBroker.config(QUERIES);
+        runAndSave(config);
+        TopicAdmin admin = new TopicAdmin(config);
+        admin.growTicks(5);
+        try (JobTopics topics = new JobTopics(config)) {
+            topics.sendAside(4, new Tick("y", START + 500, 999));
+            topics.flush();
+            admin.expireTicks(4);
+
+            try (RunningJob job = RunningJob.startIn(folder, config, false)) {
+                assertStaleForLoss(topics);
+                assertThat(job.flink().checkHealth()).isEmpty();
+            }
         }
     }
 

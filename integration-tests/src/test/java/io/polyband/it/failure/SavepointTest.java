@@ -128,7 +128,8 @@ class SavepointTest {
             }
             topics.sendRaw(Topic.TICKS, "unread", TickJson.write(new Tick("unread", feed.time() + 1, 1)));
             topics.deleteTicks();
-            feed.advance(3_000);
+            // Queries are stale until each of their items has ticked again, which is a small share of so long a time.
+            feed.advance(120_000);
 
             try (RunningJob job = RunningJob.startIn(folder, config, false)) {
                 Promise.assertKept(topics);

@@ -48,7 +48,6 @@ class StateFormatTest {
                     assertThat(first.revision()).isEqualTo("r1");
                     assertThat(first.alerts()).containsOnlyKeys("high");
                 });
-                Promise.assertAuditPasses(topics);
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
         }

@@ -1,66 +1,36 @@
-package io.polyband.it;
+package io.polyband.it.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.polyband.cli.Main;
-import io.polyband.config.Config;
-import io.polyband.config.ConfigFile;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
+import io.polyband.it.ChildJvm;
+import io.polyband.it.Command;
+import io.polyband.it.RunningJob;
+import io.polyband.it.SharedBroker;
 import io.polyband.loop.Audit;
 import io.polyband.query.Alert;
-import io.polyband.query.Bound;
-import io.polyband.query.Digest;
-import io.polyband.query.Query;
 import io.polyband.record.ResultJson;
 import io.polyband.topic.Clients;
 import io.polyband.topic.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.ExecutionException;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.TopicPartition;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class AuditTest {
-    private static final ObjectMapper JSON = new ObjectMapper();
-    private static final String ONE_QUERY = "queries: [{id: q, expression: x, bound: 1}]\n";
-    private static final String SUM = "queries: [{id: q, expression: x + y, bound: 1}]\n";
-    private static final long MINUTE = 60_000;
-    private static final long START = 1_739_457_000_000L;
-
-    @TempDir
-    Path folder;
-
-    private Path file;
-    private Config config;
-    private JobTopics topics;
-
-    @AfterEach
-    void closeTopics() {
-        if (topics != null) {
-            topics.close();
-        }
-    }
-
+class AuditTest extends AuditFixture {
     @Test
     void aRunningJobThatGotEveryTickOnTimeIsFoundTrue() throws IOException {
         configure("""
@@ -267,82 +237,6 @@ class AuditTest {
     }
 
     @Test
-    void aRecordSetAsideAsTooFarAheadIsNoTickAndOneTooFarBehindIs() throws IOException {
-        configure(ONE_QUERY + "kafka: {partitions: 1}");
-        topics.send(new Tick("x", 1_000, 5));
-        topics.send(new Tick("x", 2_000, 999));
-        topics.send(new Tick("x", 3_000, 77));
-        String letter = "{'reason':'%s','topic':'" + Topic.TICKS.of(config.name()) + "','partition':0,'offset':%d}";
-        send(Topic.DEAD_LETTERS, null, letter.formatted("further behind than ticks.max-behind allows", 2));
-        send(Topic.DEAD_LETTERS, null, letter.formatted("further ahead than ticks.max-ahead allows", 1));
-        publish("q", 1_000, 5, "");
-        reach(4_000, 0);
-
-        assertThat(audit().rows("falseStretches", "from", "trueValue")).containsExactly("3000 77.0");
-    }
-
-    @Test
-    void whereRetentionHasDeletedTicksResultsAreUncheckedUntilEveryItemHasTickedAgain() throws Exception {
-        configure(SUM + "kafka: {partitions: 1}");
-        topics.send(new Tick("y", 1_000, 1));
-        topics.send(new Tick("x", 2_100, 10));
-        // What is left begins with a tick that is older than one that is gone.
-        topics.send(new Tick("x", 2_000, 500));
-        topics.send(new Tick("y", 3_000, 2));
-        topics.send(new Tick("x", 4_000, 10));
-        topics.send(new Tick("x", 5_000, 30));
-        publish("q", 2_100, 11, "");
-        reach(6_000, 0);
-        delete(Topic.TICKS, 0, 2);
-
-        Audited audit = audit();
-
-        assertThat(audit.rows("uncheckedStretches", "from", "to", "reason")).containsExactly("2000 4000 ticks-gone");
-        assertThat(audit.rows("falseStretches", "from", "trueValue")).containsExactly("5000 32.0");
-    }
-
-    @Test
-    void anItemWithoutAKeyIsUnknownWhileAnyPartitionMayHaveLostItsTicks() throws Exception {
-        configure(ONE_QUERY + "kafka: {partitions: 2}");
-        String ticks = Topic.TICKS.of(config.name());
-        write(ticks, 0, null, "{'item':'x','ts':1000,'value':1}");
-        write(ticks, 1, null, "{'item':'x','ts':2000,'value':20}");
-        write(ticks, 1, null, "{'item':'x','ts':3000,'value':30}");
-        write(ticks, 0, null, "{'item':'x','ts':4000,'value':40}");
-        for (int step = 1; step <= 4; step++) {
-            publish("q", step * 1_000L, step == 1 ? 1 : step * 10, "");
-        }
-        reach(5_000, 0);
-        delete(Topic.TICKS, 1, 1);
-
-        Audited audit = audit();
-
-        assertThat(audit.status()).as(audit.err()).isZero();
-        assertThat(audit.rows("uncheckedStretches", "from", "to")).containsExactly("1000 4000");
-    }
-
-    @Test
-    void ticksThatTheJobWasToldToSkipFalsifyNothing() throws Exception {
-        configure(SUM + "kafka: {partitions: 1}");
-        String ticks = Topic.TICKS.of(config.name());
-        long now = System.currentTimeMillis();
-        write(ticks, 0, now - MINUTE, "{'item':'x','ts':1000,'value':99}");
-        write(ticks, 0, now - MINUTE, "{'item':'y','ts':1000,'value':99}");
-        write(ticks, 0, now, "{'item':'x','ts':2000,'value':1}");
-        write(ticks, 0, now, "{'item':'y','ts':3000,'value':2}");
-        publish("q", 2_000, 7, "");
-        publish("q", 3_000, 3, "");
-        reach(4_000, 0);
-
-        assertThat(audit().status()).isOne();
-        for (Object start : List.of(now - 1, "latest")) {
-            Audited audit = audit("--set", "ticks.start=" + start);
-            assertThat(audit.status()).as(audit.err()).isZero();
-            assertThat(audit.rows("uncheckedStretches", "to", "reason")).containsExactly("3000 ticks-gone");
-        }
-    }
-
-    @Test
     void badInputEndsWithStatusTwoAndAJobThatNeverRanGetsNoTopic() throws Exception {
         configure(ONE_QUERY);
 
@@ -391,77 +285,5 @@ class AuditTest {
         try (Stream<Path> left = Files.list(folder)) {
             assertThat(left).noneMatch(path -> path.getFileName().toString().startsWith("polyband"));
         }
-    }
-
-    private record Audited(int status, String out, String err, JsonNode json) {
-        /** The given fields of each element of an array, with spaces between them. */
-        List<String> rows(String array, String... fields) {
-            List<String> rows = new ArrayList<>();
-            json.get(array)
-                    .forEach(element -> rows.add(Stream.of(fields)
-                            .map(field -> element.path(field).asText())
-                            .collect(Collectors.joining(" "))));
-            return rows;
-        }
-    }
-
-    private Audited audit(Object... flags) throws IOException {
-        topics.flush();
-        Command command = Command.run(
-                Stream.concat(Stream.of("audit", file), Stream.of(flags)).toArray());
-        assertThat(command.out().lines()).as(command.err()).hasSize(1);
-        return new Audited(command.status(), command.out(), command.err(), JSON.readTree(command.out()));
-    }
-
-    private void configure(String yaml) throws IOException {
-        String broker = "bootstrap-servers: '" + SharedBroker.address() + "'";
-        String withBroker = yaml.contains("kafka: {")
-                ? yaml.replace("kafka: {", "kafka: {" + broker + ", ")
-                : "kafka: {" + broker + "}\n" + yaml;
-        file = Files.writeString(
-                folder.resolve("job.yaml"), "name: " + SharedBroker.config(yaml).name() + "\n" + withBroker);
-        config = ConfigFile.read(file, List.of());
-        topics = new JobTopics(config);
-    }
-
-    /** Writes an ok result with an error of 1. */
-    private void publish(String query, long ts, double value, String moreFields) {
-        send(
-                Topic.RESULTS,
-                query,
-                "{'query':'%s','ts':%d,'value':%s,'error':1,'status':'ok'%s}".formatted(query, ts, value, moreFields));
-    }
-
-    private void reach(long ts, long run) {
-        send(Topic.STATS, "job", "{'ticks':1,'ts':%d,'run':%d}".formatted(ts, run));
-    }
-
-    private void send(Topic topic, String key, String json) {
-        topics.sendRaw(topic, key, json.replace('\'', '"').getBytes(UTF_8));
-    }
-
-    /** Writes a record without a key. */
-    private void write(String topic, int partition, Long writtenAt, String json)
-            throws ExecutionException, InterruptedException {
-        try (Producer<byte[], byte[]> producer = Clients.producer(config.kafka(), Map.of())) {
-            byte[] value = json.replace('\'', '"').getBytes(UTF_8);
-            producer.send(new ProducerRecord<>(topic, partition, writtenAt, null, value))
-                    .get();
-        }
-    }
-
-    private void delete(Topic topic, int partition, long beforeOffset) throws ExecutionException, InterruptedException {
-        topics.flush();
-        try (Admin admin = Clients.admin(config.kafka())) {
-            admin.deleteRecords(Map.of(
-                            new TopicPartition(topic.of(config.name()), partition),
-                            RecordsToDelete.beforeOffset(beforeOffset)))
-                    .all()
-                    .get();
-        }
-    }
-
-    private static String digest(String expression) {
-        return ",'digest':'" + Digest.of(Query.of("any", expression, Bound.absolute(1))) + "'";
     }
 }
