@@ -9,6 +9,7 @@ import io.polyband.topic.Clients;
 import io.polyband.topic.Topic;
 import io.polyband.topic.Topics;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -25,7 +26,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Writes bands with a producer of its own, so that they wait for no transaction or checkpoint. After a failure it drops
- * bands for a while, and then starts afresh, creating the topic if it is gone.
+ * bands for a while, and then starts afresh, creating the topic if it is gone. It then sends every item's band again, since a
+ * wider band is safe only together with the tighter ones that were lost before it.
  */
 final class KafkaBandChannel implements BandChannel {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaBandChannel.class);
@@ -42,6 +44,10 @@ final class KafkaBandChannel implements BandChannel {
     private final String job;
     private volatile Producer<byte[], byte[]> producer;
     private volatile boolean closed;
+
+    /** Each item's newest band, in the order of sending. */
+    private final Map<String, BandRecord> newest = new LinkedHashMap<>();
+
     private @Nullable Future<RecordMetadata> probe;
     private long probedAt;
     private boolean failed;
@@ -54,18 +60,17 @@ final class KafkaBandChannel implements BandChannel {
 
     @Override
     public synchronized void send(BandRecord band) {
+        newest.remove(band.item());
+        newest.put(band.item(), band);
         try {
             checkProbe();
             if (failed && System.nanoTime() - probedAt >= PAUSE_NANOS && !closed) {
                 startAfresh();
-            }
-            if (!failed) {
-                Future<RecordMetadata> sent = producer.send(
-                        new ProducerRecord<>(Topic.BANDS.of(job), band.item().getBytes(UTF_8), band.toJson()));
-                if (probe == null || sent.isDone()) {
-                    probe = sent;
-                    probedAt = System.nanoTime();
+                for (BandRecord again : newest.values()) {
+                    write(again);
                 }
+            } else if (!failed) {
+                write(band);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -75,6 +80,18 @@ final class KafkaBandChannel implements BandChannel {
             }
             failed = true;
             probe = null;
+            probedAt = System.nanoTime();
+        }
+    }
+
+    private void write(BandRecord band) throws InterruptedException, ExecutionException, TimeoutException {
+        Future<RecordMetadata> sent = producer.send(
+                new ProducerRecord<>(Topic.BANDS.of(job), band.item().getBytes(UTF_8), band.toJson()));
+        if (sent.isDone()) {
+            probe = sent;
+            checkProbe();
+        } else if (probe == null) {
+            probe = sent;
             probedAt = System.nanoTime();
         }
     }
