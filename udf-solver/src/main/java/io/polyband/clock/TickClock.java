@@ -1,11 +1,11 @@
 package io.polyband.clock;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 
 /**
  * Decides which time is closed. A tick at or before the clock is late. The clock never goes back, and is the latest
@@ -19,9 +19,6 @@ public final class TickClock {
 
     /** After this long, a standstill is no longer a pause in recorded ticks or a burst with one timestamp. */
     private static final long LONG_STANDSTILL_MS = 30_000;
-
-    /** A tick that the clock may pass once every idle partition has been found empty at {@code checkAfter}. */
-    private record Unconfirmed(long ts, long checkAfter) {}
 
     /** What has been heard of a partition. The times are by its own reader's wall clock. */
     private static final class Heard {
@@ -45,7 +42,9 @@ public final class TickClock {
     private final long maxBehind;
     private final long restoredLatest;
     private final Map<Integer, Heard> partitions = new HashMap<>();
-    private final Deque<Unconfirmed> unconfirmed = new ArrayDeque<>();
+
+    /** The clock may pass each of these ticks once every idle partition has been found empty at the wall time of its key. */
+    private final NavigableMap<Long, Long> unconfirmed = new TreeMap<>();
 
     /** For each topic, how many of its partitions have been heard of, counting from 0 with no gap. */
     private final Map<Integer, Integer> heardSizes = new HashMap<>();
@@ -70,7 +69,7 @@ public final class TickClock {
     /**
      * A clock that carries on from an earlier one's {@link #time()} and {@link #latest()}.
      *
-     * @param maxBehind a tick further than this behind the newest of all is not timely
+     * @param maxBehind a tick further than this behind the live ticks of others is not timely
      */
     public TickClock(long idleAfter, long maxBehind, long time, long latest) {
         this.maxBehind = maxBehind;
@@ -105,7 +104,9 @@ public final class TickClock {
         // A source whose clock has stopped would be timely for ever, as it would stop this clock too.
         boolean stopped = at - heard.roseAt - LONG_STANDSTILL_MS > partition.lateness();
         long tick = rose ? partition.newest() : partition.recent();
-        if (tick > time && !stopped && (tick >= newest || newest - tick <= maxBehind)) {
+        // Only among live ticks does rule 2 protect a partition that is far behind because its reader is.
+        boolean farBehind = tick > time && newest > tick && newest - tick > maxBehind && at - newest <= maxBehind;
+        if (tick > time && !stopped && !farBehind) {
             heard.activeAt = at;
         }
         heard.report = partition;
@@ -114,7 +115,7 @@ public final class TickClock {
             newest = partition.newest();
             newestReadAt = at;
             long wait = resting ? idleAfter : Math.min(idleAfter, partition.lateness() / 2);
-            unconfirmed.add(new Unconfirmed(newest, at + wait));
+            unconfirmed.put(unconfirmed.isEmpty() ? at + wait : Math.max(at + wait, unconfirmed.lastKey()), newest);
         }
     }
 
@@ -142,6 +143,7 @@ public final class TickClock {
         long level = newest;
         int idle = 0;
         emptyAt = wall;
+        long soonestIdle = Long.MAX_VALUE;
         for (Heard heard : partitions.values()) {
             Progress.Partition partition = heard.report;
             if (heard.isIdle(idleAfter)) {
@@ -150,15 +152,19 @@ public final class TickClock {
                 limit = Math.min(limit, trailing(partition.endAt(), partition.lateness())); // Rule 2.
                 level = Math.min(level, trailing(newest, partition.lateness()));
             } else {
+                soonestIdle = Math.min(soonestIdle, heard.activeAt + idleAfter);
                 limit = Math.min(limit, trailing(partition.reached(), partition.lateness())); // Rules 2 and 3.
             }
         }
-        while (!unconfirmed.isEmpty() && unconfirmed.peek().checkAfter() <= emptyAt) {
-            confirmed = Math.max(confirmed, unconfirmed.remove().ts());
+        // A reader's reports may be held up, so its partition can yet turn idle as of a time that others have passed.
+        while (!unconfirmed.isEmpty() && unconfirmed.firstKey() <= Math.min(emptyAt, soonestIdle)) {
+            confirmed = Math.max(confirmed, unconfirmed.pollFirstEntry().getValue());
         }
+        Map.Entry<Long, Long> forNow = unconfirmed.floorEntry(emptyAt);
+        long passable = forNow == null ? confirmed : Math.max(confirmed, forNow.getValue());
         boolean allIdle = idle == partitions.size() && (newestReadAt == NONE || emptyAt - newestReadAt >= idleAfter);
         if (idle > 0) {
-            limit = Math.min(limit, allIdle ? confirmed : Math.min(confirmed, level)); // Rules 5 and 4.
+            limit = Math.min(limit, allIdle ? passable : Math.min(passable, level)); // Rules 5 and 4.
         }
         time = Math.max(time, limit);
         resting = allIdle && time >= newest;

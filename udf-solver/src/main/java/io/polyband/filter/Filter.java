@@ -103,8 +103,9 @@ public final class Filter {
             }
         }
         item.changedSinceSnapshot = true;
-        if (item.doubt != null && item.doubt.until() == tick.ts()) {
-            // It came after the cause of the doubt, and takes the place of a tick that came before.
+        if (item.doubt != null && item.doubt.until() == tick.ts() && tick.ts() > droppedUntil) {
+            // It came after the cause of the doubt, and takes the place of a tick that came before. A dropped
+            // tick may have come through a partition that wins the tie.
             item.doubt = new Doubt(item.doubt.kind(), tick.ts() - 1);
         }
         if (tick.ts() > clock) {

@@ -305,6 +305,28 @@ class TickClockTest {
         assertThat(desk.losses).containsExactly(new Progress.Loss(List.of(0), 8_999));
     }
 
+    @Test
+    void aPartitionWhoseReportsAreHeldUpIsNotLevelWithTicksThatCameAfterThem() {
+        TickClock clock = new TickClock(IDLE_AFTER);
+        clock.update(report(0, 10_000, 100, NONE));
+        for (long at = 10_000; at <= 15_000; at += 1_000) {
+            clock.update(report(1, at, at - 9_900, NONE));
+        }
+
+        clock.update(report(0, 11_500, 100, 11_500));
+
+        assertThat(clock.time()).isEqualTo(1_100);
+    }
+
+    private static Progress report(int rank, long at, long newest, long endAt) {
+        return new Progress(
+                at,
+                newest,
+                List.of(2),
+                List.of(new Progress.Partition(rank, LATENESS, newest, NONE, newest, endAt)),
+                Progress.Loss.NONE);
+    }
+
     private void tickEverywhere() {
         desk.write(0, desk.wall);
         desk.write(1, desk.wall);

@@ -108,6 +108,18 @@ class FilterTest {
     }
 
     @Test
+    void aTickWithTheTimeOfADroppedOneDoesNotEndTheDoubtSinceItMayLoseTheTie() {
+        pass("held", 1, 5);
+        filter.offer(new Tick("extra", 9, 6), 1);
+        filter.watch("extra");
+
+        filter.offer(new Tick("extra", 9, 7), 0);
+        filter.advance(9);
+
+        assertSaid(tuple(9L, Kind.LOST, 7.0, 0.0));
+    }
+
+    @Test
     void itemsThatNoQueryReadsAreHeldUpToTheLimitAndStatedOnceOneDoes() {
         pass("held", 1, 5);
         assertThat(filter.offer(new Tick("extra", 9, 6), 0)).isEqualTo(Filter.Outcome.DROPPED);

@@ -3,6 +3,7 @@ package io.polyband.benchmark.soak;
 import static java.util.Objects.requireNonNull;
 
 import io.polyband.benchmark.soak.ExactFormula.Fraction;
+import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Result;
 import io.polyband.loop.Audit;
 import io.polyband.query.Alert;
@@ -55,8 +56,11 @@ final class Oracle {
         return query;
     }
 
-    /** Checks every result at every time after {@code from} and up to {@code to} at which it or its true value changes. */
-    void check(long from, long to) {
+    /**
+     * Checks every result at every time after {@code from} and up to {@code to} at which it or its true value changes. A
+     * {@code run} that began without a saved time vouches only from its own first results.
+     */
+    void check(long from, long to, long run) {
         Deque<Written> ticks = kafka.everyTick.stream()
                 .sorted(Comparator.comparingLong(written -> written.countsFrom))
                 .collect(Collectors.toCollection(ArrayDeque::new));
@@ -76,7 +80,9 @@ final class Oracle {
             }
             while (!results.isEmpty() && results.peek().ts() == ts) {
                 Result result = results.remove();
-                standing.compute(result.query(), (id, old) -> claimed(result));
+                standing.compute(
+                        result.query(),
+                        (id, old) -> from == TickClock.NONE && result.run() < run ? null : claimed(result));
             }
             for (Claimed claimed : ts > from ? standing.values() : List.<Claimed>of()) {
                 if (claimed.result().ts() == ts

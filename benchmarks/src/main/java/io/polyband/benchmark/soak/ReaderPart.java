@@ -25,6 +25,7 @@ final class ReaderPart extends Part {
     private final long skew;
     private final int pollSize;
     private @Nullable Survey asked;
+    private long workedAt;
     private long pacedAt;
     private Pacing pace = Pacing.NONE;
 
@@ -53,11 +54,14 @@ final class ReaderPart extends Part {
             return;
         }
         long now = stage.kafka().now + skew;
+        // A reader is as fast in long steps as in short ones, but does not make up for a pause.
+        long most = pollSize * Math.max(1, Math.min(10, (now - workedAt) / 10));
+        workedAt = now;
         List<Written> read = new ArrayList<>();
         for (PartitionProgress partition : partitions.values()) {
             partition.follow(pace.time());
             if (partition.isReadable() && !progress.isToPause(partition, pace)) {
-                poll(partition, now, read);
+                poll(partition, now, most, read);
             }
         }
         if (asked != null && stage.dice().chance(0.7)) {
@@ -74,7 +78,7 @@ final class ReaderPart extends Part {
         }
     }
 
-    private void poll(PartitionProgress partition, long now, List<Written> read) {
+    private void poll(PartitionProgress partition, long now, long most, List<Written> read) {
         Bookmark bookmark = partition.bookmark();
         if (!stage.kafka().shape(Ranks.topic(partition.rank())).id().equals(bookmark.topicId())) {
             return;
@@ -85,7 +89,7 @@ final class ReaderPart extends Part {
             return;
         }
         int from = (int) Math.max(log.start, bookmark.offset());
-        int to = (int) Math.min(log.ticks.size(), from + stage.dice().between(0, pollSize));
+        int to = (int) Math.min(log.ticks.size(), from + stage.dice().between(0, most));
         for (Written written : log.ticks.subList(from, to)) {
             partition.tick(written.tick.ts(), now);
             partition.record(written.stamp, 1, written.tick.ts(), now);

@@ -118,7 +118,7 @@ final class Simulation {
             }
             pass(CALM_STEP_MS);
         }
-        oracle.check(restoredAt, job.delivered().time() + 1);
+        oracle.check(restoredAt, job.delivered().time() + 1, job.delivered().run());
         oracle.checkLastResults(file);
     }
 
@@ -132,7 +132,7 @@ final class Simulation {
 
     private void restore() {
         count(Count.RESTORES);
-        oracle.check(restoredAt, job.delivered().time());
+        oracle.check(restoredAt, job.delivered().time(), job.delivered().run());
         restoredAt = saved.time;
         job.replace();
         // Under exactly-once the broker fences an old run.
