@@ -18,9 +18,12 @@
   </licenses>
 
   <modules>
+    <module>engine</module>
     <module>udf-solver</module>
     <module>view-maintenance</module>
+    <module>publisher</module>
     <module>kafka-config</module>
+    <module>file-import</module>
     <module>flink-job</module>
     <module>cli</module>
     <module>integration-tests</module>
@@ -66,7 +69,12 @@
       </dependency>
       <dependency>
         <groupId>io.polyband</groupId>
-        <artifactId>udf-solver</artifactId>
+        <artifactId>engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.polyband</groupId>
+        <artifactId>engine</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
       </dependency>
@@ -80,10 +88,20 @@
         <artifactId>view-maintenance</artifactId>
         <version>${project.version}</version>
         <type>test-jar</type>
+      </dependency>
+      <dependency>
+        <groupId>io.polyband</groupId>
+        <artifactId>publisher</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.polyband</groupId>
         <artifactId>kafka-config</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.polyband</groupId>
+        <artifactId>file-import</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

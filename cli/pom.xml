@@ -10,12 +10,16 @@
   </parent>
 
   <artifactId>cli</artifactId>
-  <description>The polyband command: file readers, replay, embedded Kafka and Flink, the dashboard.</description>
+  <description>The polyband command: replay, embedded Kafka and Flink, the dashboard.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.polyband</groupId>
       <artifactId>flink-job</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.polyband</groupId>
+      <artifactId>file-import</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.flink</groupId>
@@ -45,11 +49,6 @@
       <groupId>org.jline</groupId>
       <artifactId>jline-terminal</artifactId>
       <version>3.29.0</version>
-    </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-      <version>4.1.0</version>
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>

@@ -19,6 +19,10 @@
     </dependency>
     <dependency>
       <groupId>io.polyband</groupId>
+      <artifactId>udf-solver</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.polyband</groupId>
       <artifactId>view-maintenance</artifactId>
     </dependency>
     <dependency>

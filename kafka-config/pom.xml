@@ -10,12 +10,12 @@
   </parent>
 
   <artifactId>kafka-config</artifactId>
-  <description>The configuration, the topics, the record formats, and the publisher that filters at the source.</description>
+  <description>The configuration, the topics and the record formats. It brings the publisher along.</description>
 
   <dependencies>
     <dependency>
       <groupId>io.polyband</groupId>
-      <artifactId>udf-solver</artifactId>
+      <artifactId>publisher</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

@@ -10,9 +10,13 @@
   </parent>
 
   <artifactId>udf-solver</artifactId>
-  <description>Expressions, intervals, the filter, the coordinator, solvers and policies, in plain Java.</description>
+  <description>The policies that choose bands, and their solvers, in plain Java.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>io.polyband</groupId>
+      <artifactId>engine</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
@@ -28,4 +32,24 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The engine's tests lend their random formulas. ./polyband builds no tests, and so has no such jar. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.polyband</groupId>
+          <artifactId>engine</artifactId>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,8 +1,9 @@
 package io.polyband.job;
 
 import io.polyband.config.Config;
-import io.polyband.config.KafkaSettings;
 import io.polyband.input.BadInputException;
+import io.polyband.lane.Lanes;
+import io.polyband.topic.KafkaSettings;
 import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -16,7 +17,15 @@ import org.apache.flink.core.execution.CheckpointingMode;
 /** The job's Flink options: its defaults, overridden by the cluster's, overridden by the {@code flink} section. */
 public final class JobOptions {
 
+    /** Each reader keeps a batch for every lane. */
+    private static final int MOST_LANES = 1_024;
+
     private JobOptions() {}
+
+    /** The lanes of a job with this {@code pipeline.max-parallelism}, which is negative if it is not set. */
+    static Lanes lanes(int maxParallelism) {
+        return maxParallelism < 0 ? Lanes.DEFAULT : new Lanes(Math.min(maxParallelism, MOST_LANES), 1);
+    }
 
     public static Configuration of(Config config, Configuration cluster) {
         // Under exactly-once a result is seen only after the next checkpoint.
@@ -31,6 +40,8 @@ public final class JobOptions {
                 RestartStrategyOptions.RESTART_STRATEGY.key(), "exponential-delay",
                 RestartStrategyOptions.RESTART_STRATEGY_EXPONENTIAL_DELAY_MAX_BACKOFF.key(), "15s",
                 ExecutionOptions.BUFFER_TIMEOUT.key(), "4ms"));
+        // No record is changed once it has been sent, so chained operators need no copy.
+        options.put(PipelineOptions.OBJECT_REUSE.key(), "true");
         options.putAll(cluster.toMap());
         options.putAll(config.flink());
         Configuration merged = Configuration.fromMap(options);
@@ -41,7 +52,7 @@ public final class JobOptions {
         return merged;
     }
 
-    /** A checkpoint must cut all lanes at the same change of queries, and must hold no record in flight. */
+    /** A checkpoint must cut all stages at the same epoch, and must hold no record in flight. */
     private static void requireAlignedCheckpoints(Configuration options) {
         try {
             if (options.get(CheckpointingOptions.ENABLE_UNALIGNED)

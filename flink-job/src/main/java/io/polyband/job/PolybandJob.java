@@ -4,9 +4,9 @@ import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.input.BadInputException;
 import io.polyband.job.view.ViewPipeline;
-import io.polyband.policies.Policies;
-import io.polyband.query.Slips;
-import io.polyband.topic.Topics;
+import io.polyband.provision.Topics;
+import io.polyband.query.QueryWarnings;
+import io.polyband.solver.Policies;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class PolybandJob {
     public static void main(String[] args) throws Exception {
         Config config = readConfig(args);
         check(config);
-        Slips.in(config.queries()).forEach(slip -> System.err.println("warning: " + slip));
+        QueryWarnings.in(config.queries()).forEach(slip -> System.err.println("warning: " + slip));
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         env.configure(JobOptions.of(
                 config, Configuration.fromMap(env.getConfiguration().toMap())));

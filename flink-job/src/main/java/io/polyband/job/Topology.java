@@ -1,64 +1,58 @@
 package io.polyband.job;
 
-import static org.apache.flink.api.common.eventtime.WatermarkStrategy.noWatermarks;
+import static io.polyband.job.intake.SetAside.DEAD_LETTERS;
+import static io.polyband.job.stage.StageBuilder.AT_ONCE;
 
 import io.polyband.config.Config;
+import io.polyband.feed.BandRecord;
+import io.polyband.job.clock.ClockOperator;
+import io.polyband.job.coordinator.CoordinatorOperator;
+import io.polyband.job.coordinator.ResultWriter;
+import io.polyband.job.filter.FilterOperator;
+import io.polyband.job.filter.MessageLog;
 import io.polyband.job.intake.BandSource;
 import io.polyband.job.intake.ClockFeedback;
+import io.polyband.job.intake.Fetch;
+import io.polyband.job.intake.QueryNews;
 import io.polyband.job.intake.QuerySource;
 import io.polyband.job.intake.SetAside;
 import io.polyband.job.intake.TickSource;
-import io.polyband.job.operator.CoordinatorOperator;
-import io.polyband.job.operator.FilterOperator;
-import io.polyband.job.operator.TimelineOperator;
-import io.polyband.job.sink.ResultWriter;
+import io.polyband.job.merge.MergeOperator;
+import io.polyband.job.planner.PlannerOperator;
+import io.polyband.job.report.ReportOperator;
+import io.polyband.job.sink.Outgoing;
 import io.polyband.job.sink.Sinks;
 import io.polyband.job.solver.SolverOperator;
-import io.polyband.job.stats.StatsOperator;
+import io.polyband.job.upgrade.OldFilter;
+import io.polyband.job.upgrade.OldTimeline;
 import io.polyband.job.view.ViewPipeline;
-import io.polyband.job.wire.Intake;
-import io.polyband.job.wire.Lanes;
-import io.polyband.job.wire.Outgoing;
-import io.polyband.job.wire.Release;
-import io.polyband.job.wire.WireTypes;
+import io.polyband.lane.Lanes;
+import io.polyband.provision.Topics;
 import io.polyband.query.Query;
-import io.polyband.record.Message;
-import io.polyband.timeline.LaneReport;
 import io.polyband.topic.Topic;
-import io.polyband.topic.Topics;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
-import org.apache.flink.streaming.api.datastream.KeyedStream;
-import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.streaming.api.transformations.TwoInputTransformation;
-import org.apache.flink.util.Collector;
 
 /**
- * Lays out the job. The names are also the operators' ids, by which savepoints are matched: never change one.
- *
- * <pre>
- * ticks ───► filter ───► timeline ───► coordinator ───► deliver ───► results
- *             ▲  ▲          │                              ▼
- *             │  │          └────────► solver ──────────► report ───► stats
- * queries ────┘  └───── bands topic ◄─────┘
- * </pre>
+ * Lays out the job. {@code docs/architecture.md} has the picture, and one tick's way through it. Savepoints are matched by
+ * the operators' ids: never change one.
  */
 public final class Topology {
-    /** The buffer time-out of streams with few records: they wait for nothing, and need no thread to flush them. */
-    private static final long AT_ONCE = 0;
-
     private final StreamExecutionEnvironment env;
     private final Config config;
+    private final Lanes lanes;
 
     private Topology(StreamExecutionEnvironment env, Config config) {
         this.env = env;
         this.config = config;
+        lanes = JobOptions.lanes(env.getMaxParallelism());
     }
 
     /** Adds the job to an environment. With {@code withMessages}, every statement is also written to a topic. */
@@ -69,103 +63,75 @@ public final class Topology {
 
     private void build(boolean withMessages) {
         Set<String> fileIds = config.queries().stream().map(Query::id).collect(Collectors.toSet());
-        int parallelism = env.getParallelism();
-
-        DataStreamSource<Intake> tickSource = source("ticks", new TickSource(config), parallelism);
-        SingleOutputStreamOperator<Intake> ticks = checked("ticks", tickSource);
-        SingleOutputStreamOperator<Intake> queries = checked(
-                        "queries", source("queries", new QuerySource(config, fileIds), 1))
+        var readers = source("ticks", new TickSource(config, lanes), Fetch.class, env.getParallelism());
+        var ticks = SetAside.ticks("check-ticks", readers);
+        var queries = SetAside.queries(
+                        "check-queries", source("queries", new QuerySource(config, fileIds), QueryNews.class, 1))
                 .setBufferTimeout(AT_ONCE);
-        DataStream<Intake> bands = source("bands", new BandSource(config.kafka(), config.name()), 1)
+        var bands = source("bands", new BandSource(config.kafka(), config.name()), BandRecord.class, 1)
                 .setBufferTimeout(AT_ONCE);
+        var upgrade = OldFilter.add(OldTimeline.add(queries), config.ticks(), lanes);
 
-        SingleOutputStreamOperator<LaneReport> reports = filter(ticks, bands.union(queries));
-        SingleOutputStreamOperator<Release> steps = reports.transform(
-                        "timeline", WireTypes.RELEASE, new TimelineOperator(fileIds))
-                .uid("timeline")
-                .setBufferTimeout(AT_ONCE)
-                .forceNonParallel();
-        ClockFeedback.connect("feedback", steps, tickSource);
-        SingleOutputStreamOperator<Outgoing> results = steps.broadcast()
-                .transform(
-                        "coordinator",
-                        WireTypes.PUBLICATION,
-                        new CoordinatorOperator(config.queries(), config.repeatAfter()))
-                .uid("coordinator")
-                .transform("deliver", WireTypes.OUTGOING, new ResultWriter(config))
-                .uid("deliver")
-                .setBufferTimeout(AT_ONCE);
-        DataStream<Outgoing> stats = steps.transform("solver", WireTypes.REPORT, SolverOperator.of(config))
-                .uid("solver")
-                .setBufferTimeout(AT_ONCE)
-                .forceNonParallel()
-                .union(results.getSideOutput(ResultWriter.DELIVERED))
-                .transform("report", WireTypes.OUTGOING, new StatsOperator(config))
-                .uid("report")
-                .forceNonParallel();
-        DataStream<Outgoing> deadLetters = ticks.getSideOutput(SetAside.DEAD_LETTERS)
-                .union(queries.getSideOutput(SetAside.DEAD_LETTERS), reports.getSideOutput(SetAside.DEAD_LETTERS));
+        var clock = ClockOperator.add(config.ticks(), ticks.getSideOutput(SetAside.REPORTS), upgrade);
+        var planner = PlannerOperator.add(
+                config.queries(),
+                lanes,
+                clock.getSideOutput(ClockOperator.BRIEFINGS),
+                clock.getSideOutput(ClockOperator.CHANGES));
+        var filter = FilterOperator.add(
+                config.ticks(),
+                lanes,
+                withMessages,
+                new FilterOperator.Inputs(
+                        ticks,
+                        bands,
+                        clock,
+                        planner.getSideOutput(PlannerOperator.SUBSCRIPTIONS),
+                        upgrade.getSideOutput(OldFilter.LANES)));
+        var coordinator = CoordinatorOperator.add(config.repeatAfter(), planner, filter);
+        var results = ResultWriter.add(config, coordinator);
+        var solver = SolverOperator.add(config.bands(), coordinator.getSideOutput(CoordinatorOperator.RECOMPUTE));
+        var merge = MergeOperator.add(
+                config.kafka(), config.name(), lanes, solver, filter.getSideOutput(FilterOperator.STATED));
+        var report = ReportOperator.add(
+                config.kafka(),
+                config.name(),
+                new ReportOperator.Inputs(
+                        clock.getSideOutput(ClockOperator.NEWS), filter.getSideOutput(FilterOperator.COUNTS),
+                        results.getSideOutput(ResultWriter.DELIVERED),
+                                merge.union(solver.getSideOutput(SolverOperator.EFFORT))));
+        ClockFeedback.connect("feedback", report, readers);
 
-        write("results", results, Sinks.asConfigured(config, Topic.RESULTS), parallelism);
-        write("stats", stats, Sinks.atLeastOnce(config, Topic.STATS), 1);
+        var deadLetters = ticks.getSideOutput(DEAD_LETTERS)
+                .union(queries.getSideOutput(DEAD_LETTERS), filter.getSideOutput(DEAD_LETTERS));
+        write("results", results, Sinks.asConfigured(config, Topic.RESULTS), env.getParallelism());
+        write("stats", report, Sinks.atLeastOnce(config, Topic.STATS), 1);
         write("dead-letters", deadLetters, Sinks.atLeastOnce(config, Topic.DEAD_LETTERS), 1);
-        write("late", lateTicks(reports), Sinks.atLeastOnce(config, Topic.LATE), 1);
+        write(
+                "late",
+                ifTopicExists(filter.getSideOutput(FilterOperator.LATE)),
+                Sinks.atLeastOnce(config, Topic.LATE),
+                1);
         if (withMessages) {
-            write("messages", messages(steps), Sinks.atLeastOnce(config, Topic.MESSAGES), 1);
+            write(
+                    "messages",
+                    MessageLog.add(filter.getSideOutput(FilterOperator.MESSAGES)),
+                    Sinks.atLeastOnce(config, Topic.MESSAGES),
+                    1);
         }
     }
 
-    /** Flink's own way to join a keyed and a broadcast stream takes no operator of ours, so this does it by hand. */
-    private SingleOutputStreamOperator<LaneReport> filter(DataStream<Intake> ticks, DataStream<Intake> broadcast) {
-        Set<String> fileItems = config.queries().stream()
-                .flatMap(query -> query.compile().items().stream())
-                .collect(Collectors.toSet());
-        KeyedStream<Intake, Integer> keyed = ticks.keyBy(FilterOperator::key, Types.INT);
-        SingleOutputStreamOperator<LaneReport> reports = keyed.connect(broadcast.broadcast())
-                .transform("filter", WireTypes.LANE_REPORT, new FilterOperator(config.ticks(), fileItems))
-                .uid("filter")
-                .setMaxParallelism(Lanes.KEY_GROUPS);
-        @SuppressWarnings("unchecked")
-        var transformation = (TwoInputTransformation<Intake, Intake, LaneReport>) reports.getTransformation();
-        transformation.setStateKeySelectors(keyed.getKeySelector(), null);
-        transformation.setStateKeyType(Types.INT);
-        return reports;
-    }
-
-    /** Without their topic they go nowhere. The sink stays, so that its state fits whether or not the topic is there. */
-    private DataStream<Outgoing> lateTicks(SingleOutputStreamOperator<LaneReport> reports) {
-        DataStream<Outgoing> late = reports.getSideOutput(FilterOperator.LATE);
+    /** Without their topic, late ticks go nowhere. The sink stays, so that its state fits whether or not the topic is there. */
+    private DataStream<Outgoing> ifTopicExists(DataStream<Outgoing> late) {
         return Topics.exists(config.kafka(), config.name(), Topic.LATE)
                 ? late
                 : late.filter(tick -> false).name("no-late-topic").uid("no-late-topic");
     }
 
-    private static DataStream<Outgoing> messages(DataStream<Release> steps) {
-        return steps.flatMap(Topology::writeStatements, WireTypes.OUTGOING)
-                .name("statements")
-                .uid("statements")
-                .forceNonParallel();
-    }
-
-    private static void writeStatements(Release release, Collector<Outgoing> out) {
-        if (release instanceof Release.Steps released) {
-            released.steps().stream()
-                    .flatMap(step -> step.statements().stream())
-                    .forEach(statement ->
-                            out.collect(new Outgoing(null, Message.of(statement).toJson())));
-        }
-    }
-
-    private static SingleOutputStreamOperator<Intake> checked(String name, DataStream<Intake> source) {
-        return source.process(new SetAside(), WireTypes.INTAKE)
-                .name("check-" + name)
-                .uid("check-" + name)
-                .setParallelism(source.getParallelism());
-    }
-
-    /** No source has watermarks: the clock travels with the ticks. */
-    private DataStreamSource<Intake> source(String name, Source<Intake, ?, ?> source, int parallelism) {
-        DataStreamSource<Intake> stream = env.fromSource(source, noWatermarks(), name, WireTypes.INTAKE);
+    /** No source has watermarks: the clock makes them. */
+    private <T> DataStreamSource<T> source(String name, Source<T, ?, ?> source, Class<T> type, int parallelism) {
+        DataStreamSource<T> stream =
+                env.fromSource(source, WatermarkStrategy.noWatermarks(), name, TypeInformation.of(type));
         stream.setParallelism(parallelism).uid(name);
         return stream;
     }

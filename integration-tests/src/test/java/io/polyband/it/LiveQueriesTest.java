@@ -7,12 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
+import io.polyband.feed.BandRecord;
 import io.polyband.filter.Band;
 import io.polyband.filter.Tick;
 import io.polyband.query.Alert;
 import io.polyband.query.Bound;
 import io.polyband.query.Query;
-import io.polyband.record.BandRecord;
 import io.polyband.record.DeadLetter;
 import io.polyband.topic.Topic;
 import java.io.IOException;

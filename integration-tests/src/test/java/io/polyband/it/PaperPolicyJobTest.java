@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.polyband.cli.market.Market;
 import io.polyband.config.Config;
-import io.polyband.record.BandRecord;
+import io.polyband.feed.BandRecord;
 import io.polyband.record.Stats;
 import io.polyband.topic.Topic;
 import java.time.Duration;

@@ -6,8 +6,8 @@ import io.polyband.cli.embedded.DataFolder;
 import io.polyband.cli.embedded.EmbeddedFlink;
 import io.polyband.config.Config;
 import io.polyband.job.Topology;
+import io.polyband.provision.Topics;
 import io.polyband.topic.Topic;
-import io.polyband.topic.Topics;
 import java.nio.file.Path;
 
 /** The real job on embedded Flink. */

@@ -3,10 +3,10 @@ package io.polyband.it;
 import static org.awaitility.Awaitility.await;
 
 import io.polyband.config.Config;
-import io.polyband.config.KafkaSettings;
+import io.polyband.provision.Topics;
 import io.polyband.topic.Clients;
+import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
-import io.polyband.topic.Topics;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package io.polyband.config;
 
+import io.polyband.band.BandSettings;
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
-import io.polyband.solver.BandSettings;
+import io.polyband.config.yaml.YamlValue;
 
 /** Reads the {@code bands} section. */
 final class BandsSection {
@@ -17,11 +17,11 @@ final class BandsSection {
                 bands.get("mu").map(BandsSection::mu).orElse(defaults.mu()),
                 bands.choice("signs", defaults.signs()),
                 bands.choice("rates", defaults.rates()),
-                bands.get("aao-period").map(Value::positiveDuration).orElse(defaults.aaoPeriod()),
+                bands.get("aao-period").map(YamlValue::positiveDuration).orElse(defaults.aaoPeriod()),
                 bands.choice("solver", defaults.solver()));
     }
 
-    private static double mu(Value value) {
+    private static double mu(YamlValue value) {
         double mu = value.number();
         if (mu < 0) {
             throw value.error("must not be negative");

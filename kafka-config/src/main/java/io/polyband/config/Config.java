@@ -1,8 +1,9 @@
 package io.polyband.config;
 
+import io.polyband.band.BandSettings;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.query.Query;
-import io.polyband.solver.BandSettings;
+import io.polyband.topic.KafkaSettings;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;

@@ -3,7 +3,7 @@ package io.polyband.config;
 import io.polyband.config.view.ViewsSection;
 import io.polyband.config.yaml.Document;
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
+import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
 import io.polyband.text.Encoding;
 import java.io.IOException;
@@ -62,7 +62,7 @@ public final class ConfigFile {
                 TicksSection.read(root, name),
                 root.section("results", "repeat-after")
                         .get("repeat-after")
-                        .map(Value::positiveDuration)
+                        .map(YamlValue::positiveDuration)
                         .orElse(DEFAULT_REPEAT_AFTER),
                 BandsSection.read(root),
                 QueriesSection.read(root),

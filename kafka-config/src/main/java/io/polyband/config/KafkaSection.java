@@ -1,8 +1,9 @@
 package io.polyband.config;
 
-import io.polyband.config.KafkaSettings.Delivery;
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
+import io.polyband.config.yaml.YamlValue;
+import io.polyband.topic.KafkaSettings;
+import io.polyband.topic.KafkaSettings.Delivery;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -38,7 +39,7 @@ final class KafkaSection {
     }
 
     /** The error does not quote the text, since a mistaken address may hold a password. */
-    private static String servers(Value value) {
+    private static String servers(YamlValue value) {
         List<String> servers = value.oneOrMore().stream()
                 .flatMap(element -> Pattern.compile(",").splitAsStream(element.text()))
                 .map(String::strip)

@@ -1,7 +1,7 @@
 package io.polyband.config;
 
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
+import io.polyband.config.yaml.YamlValue;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -10,18 +10,18 @@ import java.util.stream.Collectors;
 final class Options {
     private static final int MAX_KEYS = 10_000;
 
-    private final Map<String, Value> values = new HashMap<>();
+    private final Map<String, YamlValue> values = new HashMap<>();
     private int keysSeen;
 
     private Options() {}
 
     /** The options as text, with the elements of a list joined by the separator that the receiver expects. */
-    static Map<String, String> read(Value section, String separator) {
+    static Map<String, String> read(YamlValue section, String separator) {
         Options options = new Options();
         options.collect("", section.openMapping());
         Map<String, String> texts = new HashMap<>();
         options.values.forEach((key, value) ->
-                texts.put(key, value.oneOrMore().stream().map(Value::text).collect(Collectors.joining(separator))));
+                texts.put(key, value.oneOrMore().stream().map(YamlValue::text).collect(Collectors.joining(separator))));
         return texts;
     }
 
@@ -34,7 +34,7 @@ final class Options {
             if (key.contains(":") || key.contains("=")) {
                 throw mapping.error("write each option as 'key: value', with a space after the colon");
             }
-            Value value = mapping.require(key);
+            YamlValue value = mapping.require(key);
             if (value.isMapping()) {
                 collect(prefix + key + ".", value.openMapping());
             } else {
@@ -43,8 +43,8 @@ final class Options {
         }
     }
 
-    private void put(String key, Value value) {
-        Value first = values.putIfAbsent(key, value);
+    private void put(String key, YamlValue value) {
+        YamlValue first = values.putIfAbsent(key, value);
         if (first != null && value.isOverride()) {
             values.put(key, value);
         } else if (first != null && !first.isOverride()) {

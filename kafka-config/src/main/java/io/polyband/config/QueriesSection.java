@@ -1,7 +1,7 @@
 package io.polyband.config;
 
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
+import io.polyband.config.yaml.YamlValue;
 import io.polyband.expression.Formula;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Alert;
@@ -29,14 +29,14 @@ final class QueriesSection {
     private QueriesSection() {}
 
     static List<Query> read(Mapping root) {
-        Map<String, Value> firstUses = new HashMap<>();
+        Map<String, YamlValue> firstUses = new HashMap<>();
         List<Query> queries = new ArrayList<>();
         Set<String> items = new HashSet<>();
         long size = 0;
-        for (Value element : root.list("queries")) {
+        for (YamlValue element : root.list("queries")) {
             Mapping query = element.mapping(KEYS);
-            Value id = query.require("id");
-            Value first = firstUses.putIfAbsent(id.text(), id);
+            YamlValue id = query.require("id");
+            YamlValue first = firstUses.putIfAbsent(id.text(), id);
             if (first != null) {
                 throw id.error("the id '" + Excerpt.of(id.text()) + "' is given twice, first at " + first.place());
             }
@@ -60,11 +60,11 @@ final class QueriesSection {
 
     static Query query(String id, Mapping query) {
         String expression = query.require("expression").text();
-        Value boundValue = query.require("bound");
+        YamlValue boundValue = query.require("bound");
         String boundText = boundValue.text();
-        Double floor = query.get("floor").map(Value::number).orElse(null);
+        Double floor = query.get("floor").map(YamlValue::number).orElse(null);
         Bound bound = boundValue.checked(() -> Bound.parse(boundText, floor));
-        String revision = query.get("revision").map(Value::text).orElse(null);
+        String revision = query.get("revision").map(YamlValue::text).orElse(null);
         List<Alert> alerts =
                 query.list("alerts").stream().map(QueriesSection::alert).toList();
         return query.checked(() -> {
@@ -76,7 +76,7 @@ final class QueriesSection {
         });
     }
 
-    private static Alert alert(Value value) {
+    private static Alert alert(YamlValue value) {
         Mapping alert = value.mapping(ALERT_KEYS);
         String name = alert.require("name").text();
         boolean above = alert.get("above").isPresent();

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.polyband.config.yaml.Document;
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
+import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Alert;
 import io.polyband.query.Bound;
@@ -37,7 +37,7 @@ public final class QueryJson {
         Mapping query = Document.ofJson(record).root().mapping(QueriesSection.KEYS);
         String id = key == null
                 ? query.require("id").text()
-                : query.get("id").map(Value::text).orElse(key);
+                : query.get("id").map(YamlValue::text).orElse(key);
         if (key != null && !key.equals(id)) {
             throw new BadInputException(
                     "the record's key must be its id, but '" + Excerpt.of(key) + "' is not '" + Excerpt.of(id) + "'");
@@ -53,9 +53,9 @@ public final class QueryJson {
     }
 
     private static List<Mapping.NearMiss> nearMisses(Mapping query) {
-        Stream<Mapping.NearMiss> inAlerts = query.get("alerts").filter(Value::isList).stream()
+        Stream<Mapping.NearMiss> inAlerts = query.get("alerts").filter(YamlValue::isList).stream()
                 .flatMap(alerts -> alerts.list().stream())
-                .filter(Value::isMapping)
+                .filter(YamlValue::isMapping)
                 .flatMap(alert -> alert.openMapping().nearMisses(QueriesSection.ALERT_KEYS).stream());
         return Stream.concat(query.nearMisses(QueriesSection.KEYS).stream(), inAlerts)
                 .distinct()

@@ -4,7 +4,7 @@ import io.polyband.config.SourceSettings.Condition;
 import io.polyband.config.SourceSettings.Item;
 import io.polyband.config.TickSettings.Start;
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
+import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
 import io.polyband.time.EpochUnit;
 import io.polyband.time.IsoTime;
@@ -32,12 +32,12 @@ final class TicksSection {
                 "stale-after",
                 "max-items",
                 "sources");
-        Duration lateness = ticks.get("lateness").map(Value::duration).orElse(DEFAULT_LATENESS);
+        Duration lateness = ticks.get("lateness").map(YamlValue::duration).orElse(DEFAULT_LATENESS);
         return new TickSettings(
                 ticks.get("start").map(value -> value.as(TicksSection::start)).orElse(new Start.Earliest()),
                 lateness,
-                ticks.get("idle-after").map(Value::positiveDuration).orElse(DEFAULT_IDLE_AFTER),
-                ticks.get("max-ahead").map(Value::duration).orElse(DEFAULT_MAX_AHEAD),
+                ticks.get("idle-after").map(YamlValue::positiveDuration).orElse(DEFAULT_IDLE_AFTER),
+                ticks.get("max-ahead").map(YamlValue::duration).orElse(DEFAULT_MAX_AHEAD),
                 ticks.get("max-behind")
                         .filter(limit -> !isNever(limit))
                         .map(limit -> limit.duration().toMillis())
@@ -71,7 +71,7 @@ final class TicksSection {
         }
     }
 
-    private static List<StaleAfter.Rule> staleRules(Value value) {
+    private static List<StaleAfter.Rule> staleRules(YamlValue value) {
         if (!value.isMapping()) {
             return List.of(staleRule("*", value));
         }
@@ -81,17 +81,17 @@ final class TicksSection {
                 .toList();
     }
 
-    private static StaleAfter.Rule staleRule(String pattern, Value limit) {
+    private static StaleAfter.Rule staleRule(String pattern, YamlValue limit) {
         return new StaleAfter.Rule(
                 pattern,
                 isNever(limit) ? StaleAfter.NEVER : limit.positiveDuration().toMillis());
     }
 
-    private static boolean isNever(Value limit) {
+    private static boolean isNever(YamlValue limit) {
         return limit.text().equalsIgnoreCase("never");
     }
 
-    private static SourceSettings source(Value value, String name, Duration defaultLateness) {
+    private static SourceSettings source(YamlValue value, String name, Duration defaultLateness) {
         Mapping source = value.mapping("topic", "only", "items", "ts", "ts-unit", "lateness");
         String topic = source.require("topic").as(TopicNames::topic);
         if (Stream.of(".ticks", ".queries", ".bands", ".dead-letters").anyMatch(own -> topic.equals(name + own))) {
@@ -108,9 +108,9 @@ final class TicksSection {
                 topic,
                 source.get("only").map(TicksSection::conditions).orElse(List.of()),
                 items(source.require("items").openMapping()),
-                source.get("ts").map(Value::pointer).orElse(null),
+                source.get("ts").map(YamlValue::pointer).orElse(null),
                 unit,
-                source.get("lateness").map(Value::duration).orElse(defaultLateness));
+                source.get("lateness").map(YamlValue::duration).orElse(defaultLateness));
     }
 
     private static EpochUnit unit(String symbol) {
@@ -118,12 +118,14 @@ final class TicksSection {
                 .orElseThrow(() -> new BadInputException("expected one of auto, s, ms, us, ns"));
     }
 
-    private static List<Condition> conditions(Value value) {
+    private static List<Condition> conditions(YamlValue value) {
         Mapping only = value.openMapping();
         return only.keys().stream()
                 .map(key -> new Condition(
                         only.key(key).pointer(),
-                        only.require(key).oneOrMore().stream().map(Value::text).toList()))
+                        only.require(key).oneOrMore().stream()
+                                .map(YamlValue::text)
+                                .toList()))
                 .toList();
     }
 

@@ -1,6 +1,7 @@
 package io.polyband.record;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.polyband.feed.Json;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;

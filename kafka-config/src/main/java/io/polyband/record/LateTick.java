@@ -1,5 +1,7 @@
 package io.polyband.record;
 
+import io.polyband.feed.Json;
+import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
 
 /** A record of the late topic: a tick, and the clock that it missed. */

@@ -1,6 +1,7 @@
 package io.polyband.record;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.polyband.feed.Json;
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
 import java.util.Optional;

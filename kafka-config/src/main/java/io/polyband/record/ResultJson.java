@@ -3,6 +3,7 @@ package io.polyband.record;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.coordinator.Result;
+import io.polyband.feed.Json;
 import io.polyband.query.Alert;
 import java.io.IOException;
 import java.util.ArrayList;

@@ -3,7 +3,8 @@ package io.polyband.record;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Result;
-import io.polyband.timeline.Totals;
+import io.polyband.delivery.Totals;
+import io.polyband.feed.Json;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -47,7 +47,7 @@ public final class EventDecoder {
             return SKIPPED;
         }
         JsonNode record = SourceDecoder.parse(value);
-        Message message = new Message(key, record, timestamp);
+        ParsedRecord message = new ParsedRecord(key, record, timestamp);
         if (!kind.covers(message)) {
             return SKIPPED;
         }
@@ -59,17 +59,17 @@ public final class EventDecoder {
     }
 
     /** A number too small to show its unit is milliseconds, as in the files that a view is replayed on. */
-    private MessageTime timeOf(Message message) {
+    private MessageTime timeOf(ParsedRecord message) {
         if (time.unit() != null || time.pointer() == null) {
             return time;
         }
-        BigDecimal number = Message.numberIn(message.at(time.pointer()).asText());
+        BigDecimal number = ParsedRecord.numberIn(message.at(time.pointer()).asText());
         return number == null || EpochUnit.showsUnit(number.doubleValue())
                 ? time
                 : new MessageTime(time.pointer(), EpochUnit.MILLISECONDS);
     }
 
-    private static List<String> keysAt(JsonPointer pointer, Message message) {
+    private static List<String> keysAt(JsonPointer pointer, ParsedRecord message) {
         JsonNode field = message.at(pointer);
         if (field.isMissingNode()) {
             throw new BadInputException(
@@ -78,7 +78,7 @@ public final class EventDecoder {
         Set<String> keys = new LinkedHashSet<>();
         for (JsonNode key : field.isArray() ? field : List.of(field)) {
             if (!key.isValueNode() || key.isNull() || key.asText().isEmpty()) {
-                throw new BadInputException(pointer + " has " + Message.quote(key) + ", which cannot be a key");
+                throw new BadInputException(pointer + " has " + ParsedRecord.quote(key) + ", which cannot be a key");
             }
             keys.add(key.asText());
         }

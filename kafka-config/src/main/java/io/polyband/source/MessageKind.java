@@ -21,7 +21,7 @@ final class MessageKind {
     private record Condition(JsonPointer pointer, List<String> texts, List<BigDecimal> numbers) {
 
         /** YAML does not say whether 1 is text or a number, so it matches "1", 1 and 1.0. */
-        boolean holds(Message message) {
+        boolean holds(ParsedRecord message) {
             JsonNode field = message.at(pointer);
             if (field.isBigDecimal()) {
                 return numbers.stream().anyMatch(number -> number.compareTo(field.decimalValue()) == 0);
@@ -30,9 +30,9 @@ final class MessageKind {
         }
     }
 
-    private record Channel(List<Function<Message, String>> nameParts, JsonPointer value) {
+    private record Channel(List<Function<ParsedRecord, String>> nameParts, JsonPointer value) {
 
-        String item(Message message) {
+        String item(ParsedRecord message) {
             StringBuilder name = new StringBuilder();
             nameParts.forEach(part -> name.append(part.apply(message)));
             if (name.length() > Query.MAX_ITEM_LENGTH) {
@@ -58,12 +58,12 @@ final class MessageKind {
 
     private static Condition compile(SourceSettings.Condition condition) {
         List<BigDecimal> numbers = condition.values().stream()
-                .flatMap(text -> Stream.ofNullable(Message.numberIn(text)))
+                .flatMap(text -> Stream.ofNullable(ParsedRecord.numberIn(text)))
                 .toList();
         return new Condition(JsonPointer.compile(condition.pointer()), condition.values(), numbers);
     }
 
-    private static Function<Message, String> compile(NameTemplate.Part part) {
+    private static Function<ParsedRecord, String> compile(NameTemplate.Part part) {
         if (part instanceof NameTemplate.Literal literal) {
             return message -> literal.text();
         }
@@ -71,15 +71,15 @@ final class MessageKind {
             JsonPointer pointer = JsonPointer.compile(field.pointer());
             return message -> message.name(pointer);
         }
-        return Message::key;
+        return ParsedRecord::key;
     }
 
-    boolean covers(Message message) {
+    boolean covers(ParsedRecord message) {
         return conditions.stream().allMatch(condition -> condition.holds(message));
     }
 
     /** A device need not report every channel each time, so a value that is absent gives no tick. */
-    void addTicks(Message message, long latestAllowed, List<Tick> ticks) {
+    void addTicks(ParsedRecord message, long latestAllowed, List<Tick> ticks) {
         List<Channel> present = channels.stream()
                 .filter(channel -> !message.at(channel.value()).isMissingNode())
                 .toList();

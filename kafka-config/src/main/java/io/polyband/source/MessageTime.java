@@ -20,7 +20,7 @@ record MessageTime(@Nullable JsonPointer pointer, @Nullable EpochUnit unit) {
     private static final long RECENT = Instant.parse("2000-01-01T00:00:00Z").toEpochMilli();
 
     /** Epoch milliseconds, no later than {@code latestAllowed}. */
-    long of(Message message, long latestAllowed) {
+    long of(ParsedRecord message, long latestAllowed) {
         long ts;
         try {
             ts = pointer == null ? ofKafka(message, latestAllowed) : ofField(message.at(pointer), latestAllowed);
@@ -34,7 +34,7 @@ record MessageTime(@Nullable JsonPointer pointer, @Nullable EpochUnit unit) {
         return ts;
     }
 
-    private static long ofKafka(Message message, long latestAllowed) {
+    private static long ofKafka(ParsedRecord message, long latestAllowed) {
         if (message.kafkaTimestamp() < 0) {
             throw new BadInputException("there is none; point 'ts' at a field");
         }
@@ -47,12 +47,12 @@ record MessageTime(@Nullable JsonPointer pointer, @Nullable EpochUnit unit) {
         }
         // A double here is NaN or infinite, since all other fractions are read as decimals.
         BigDecimal number =
-                field.isNumber() && !field.isDouble() ? field.decimalValue() : Message.numberIn(field.asText());
+                field.isNumber() && !field.isDouble() ? field.decimalValue() : ParsedRecord.numberIn(field.asText());
         if (number == null) {
             try {
                 return IsoTime.toMillis(field.asText());
             } catch (BadInputException e) {
-                throw new BadInputException(Message.quote(field) + " is neither a number nor an ISO 8601 time", e);
+                throw new BadInputException(ParsedRecord.quote(field) + " is neither a number nor an ISO 8601 time", e);
             }
         }
         if (unit == null && !EpochUnit.showsUnit(number.doubleValue())) {

@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.polyband.config.SourceSettings;
+import io.polyband.feed.TickDecoder;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
-import io.polyband.record.TickDecoder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class SourceDecoder implements TickDecoder {
         if (value == null) {
             return List.of(); // A tombstone is the topic's own housekeeping.
         }
-        Message message = new Message(key, parse(value), timestamp);
+        ParsedRecord message = new ParsedRecord(key, parse(value), timestamp);
         List<Tick> ticks = new ArrayList<>();
         MessageKind matched = null;
         for (MessageKind kind : kinds) {

@@ -4,10 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.entry;
 
-import io.polyband.config.KafkaSettings.Delivery;
 import io.polyband.config.TickSettings.Start;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
+import io.polyband.topic.KafkaSettings;
+import io.polyband.topic.KafkaSettings.Delivery;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.polyband.coordinator.Result;
+import io.polyband.feed.BandRecord;
+import io.polyband.feed.TickJson;
 import io.polyband.filter.Band;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;

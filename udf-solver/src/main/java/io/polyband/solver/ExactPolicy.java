@@ -1,5 +1,6 @@
 package io.polyband.solver;
 
+import io.polyband.band.Policy;
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
 import io.polyband.query.Query;

@@ -1,4 +1,4 @@
-/** Chooses the bands. A policy only saves messages: whatever it does, the coordinator's results stay true. */
+/** The policies that choose bands, and the solvers behind them. {@link io.polyband.solver.Policies} makes each. */
 @NullMarked
 package io.polyband.solver;
 

@@ -1,15 +1,15 @@
 package io.polyband.benchmark.paper;
 
+import io.polyband.band.BandSettings;
+import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.benchmark.paper.Network.Outcome;
-import io.polyband.benchmark.report.DataFolder;
-import io.polyband.benchmark.report.Table;
+import io.polyband.benchmark.report.DataOption;
+import io.polyband.benchmark.report.MarkdownTable;
 import io.polyband.config.ConfigFile;
 import io.polyband.expression.Parser;
-import io.polyband.paper.Part;
-import io.polyband.policies.Policies;
 import io.polyband.query.Query;
-import io.polyband.solver.BandSettings;
-import io.polyband.solver.BandSettings.PolicyName;
+import io.polyband.solver.Policies;
+import io.polyband.solver.paper.Part;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -22,17 +22,17 @@ final class Experiments {
     private static final List<Integer> MUS = List.of(1, 2, 5, 10, 20);
     private static final String STOCKS = "stocks-1m.csv.gz";
 
-    private final DataFolder data;
-    private final Map<String, Recording> recordings = new HashMap<>();
+    private final DataOption data;
+    private final Map<String, Moments> recordings = new HashMap<>();
 
-    Experiments(DataFolder data) {
+    Experiments(DataOption data) {
         this.data = data;
     }
 
     /** Figure 5. */
-    Table mu() {
+    MarkdownTable mu() {
         List<Query> queries = workload("portfolios-100");
-        Table table = table("Policy", "μ");
+        MarkdownTable table = table("Policy", "μ");
         Outcome optimal = onStocks(queries, settings("policy=optimal-refresh"));
         for (int mu : List.of(1, 5)) {
             row(table, optimal, mu, "`optimal-refresh`", mu);
@@ -44,9 +44,9 @@ final class Experiments {
     }
 
     /** Figure 6. */
-    Table models() {
+    MarkdownTable models() {
         List<Query> queries = workload("portfolios-100");
-        Table table = table("μ", "Setting");
+        MarkdownTable table = table("μ", "Setting");
         for (int mu : MUS) {
             for (String setting : List.of("model=monotonic", "model=random-walk", "rates=equal")) {
                 row(table, onStocks(queries, settings("mu=" + mu, setting)), mu, mu, "`" + setting + "`");
@@ -56,9 +56,9 @@ final class Experiments {
     }
 
     /** Figure 7. */
-    Table aao() {
+    MarkdownTable aao() {
         List<Query> queries = workload("portfolios-10");
-        Table table = table("μ", "Policy");
+        MarkdownTable table = table("μ", "Policy");
         for (int mu : MUS) {
             row(table, onStocks(queries, settings("mu=" + mu)), mu, mu, "`dual-dab`");
             for (int period : List.of(30, 600, 1500)) {
@@ -70,9 +70,9 @@ final class Experiments {
     }
 
     /** Figure 8 (a) and (b). */
-    Table signs() {
+    MarkdownTable signs() {
         List<Query> all = workload("arbitrage-100");
-        Table table = table("Sides", "Queries", "Heuristic");
+        MarkdownTable table = table("Sides", "Queries", "Heuristic");
         for (boolean independent : List.of(true, false)) {
             List<Query> kind = all.stream()
                     .filter(query -> hasIndependentSides(query) == independent)
@@ -94,8 +94,8 @@ final class Experiments {
     }
 
     /** Figure 8 (c), on one coordinator. The paper's solver could not keep up here. The slow cases take minutes. */
-    Table scale(boolean withSlowCases) {
-        Table table = table("Queries", "Policy");
+    MarkdownTable scale(boolean withSlowCases) {
+        MarkdownTable table = table("Queries", "Policy");
         for (int count : List.of(10, 100, 1_000, 10_000)) {
             List<Query> queries = workload("portfolios-" + count);
             for (String policy : List.of("optimal-refresh", "dual-dab", "aao", "percent", "joint")) {
@@ -110,9 +110,9 @@ final class Experiments {
     }
 
     /** The paragraph on varying delays, on quotes that come milliseconds apart. */
-    Table delays() {
+    MarkdownTable delays() {
         List<Query> queries = workload("fx-arbitrage");
-        Table table = table("Network, ms", "Computing", "Policy");
+        MarkdownTable table = table("Network, ms", "Computing", "Policy");
         for (int network : List.of(30, 110, 250, 500)) {
             delayRows(table, queries, Delays.PAPER.withNetwork(network), "the paper's");
         }
@@ -121,7 +121,7 @@ final class Experiments {
         return table;
     }
 
-    private void delayRows(Table table, List<Query> queries, Delays delays, String computing) {
+    private void delayRows(MarkdownTable table, List<Query> queries, Delays delays, String computing) {
         for (String policy : List.of("optimal-refresh", "dual-dab", "joint")) {
             Outcome outcome = run("fx-ticks.csv.gz", queries, settings("policy=" + policy), delays);
             row(table, outcome, 5, Math.round(delays.network()), computing, "`" + policy + "`");
@@ -141,7 +141,7 @@ final class Experiments {
     }
 
     private Outcome run(String trace, List<Query> queries, BandSettings settings, Delays delays) {
-        Recording recording = recordings.computeIfAbsent(trace, name -> Recording.read(data.trace(name)));
+        Moments recording = recordings.computeIfAbsent(trace, name -> Moments.read(data.trace(name)));
         boolean sendsRanges = settings.policy() == PolicyName.JOINT;
         return new Network(queries, Policies.create(settings), delays, sendsRanges).run(recording);
     }
@@ -158,19 +158,19 @@ final class Experiments {
                 .bands();
     }
 
-    private static Table table(String... keys) {
+    private static MarkdownTable table(String... keys) {
         List<String> headings = new ArrayList<>(List.of(keys));
         headings.addAll(List.of("Refreshes", "Recomputations", "Total cost", "Fidelity lost, ppm", "All messages"));
-        return new Table(headings.toArray(String[]::new));
+        return new MarkdownTable(headings.toArray(String[]::new));
     }
 
-    private static void row(Table table, Outcome outcome, double mu, Object... keys) {
+    private static void row(MarkdownTable table, Outcome outcome, double mu, Object... keys) {
         List<Object> cells = new ArrayList<>(List.of(keys));
         cells.addAll(List.of(
                 outcome.refreshes(),
                 outcome.recomputations(),
                 outcome.totalCost(mu),
-                Table.decimal(1e6 * outcome.loss(), 1),
+                MarkdownTable.decimal(1e6 * outcome.loss(), 1),
                 outcome.messages()));
         table.row(cells.toArray());
     }

@@ -1,11 +1,11 @@
 package io.polyband.benchmark.paper;
 
+import io.polyband.band.Policy;
 import io.polyband.filter.Band;
 import io.polyband.filter.ItemFilter;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
 import io.polyband.query.Query;
-import io.polyband.solver.Policy;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -63,7 +63,7 @@ final class Network {
         queries.forEach(policy::put);
     }
 
-    Outcome run(Recording recording) {
+    Outcome run(Moments recording) {
         origin = recording.moments().get(0).get(0).ts();
         for (List<Tick> moment : recording.moments()) {
             double time = (double) (moment.get(0).ts() - origin);

@@ -1,8 +1,8 @@
 package io.polyband.benchmark.paper;
 
-import io.polyband.benchmark.report.DataFolder;
+import io.polyband.benchmark.report.DataOption;
 import io.polyband.benchmark.report.Hardware;
-import io.polyband.benchmark.report.Table;
+import io.polyband.benchmark.report.MarkdownTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -24,7 +24,7 @@ public final class PaperBenchmark implements Runnable {
     }
 
     @Mixin
-    DataFolder data = new DataFolder();
+    DataOption data = new DataOption();
 
     @Option(
             names = "--only",
@@ -43,7 +43,7 @@ public final class PaperBenchmark implements Runnable {
         for (Experiment experiment : chosen.isEmpty() ? List.of(Experiment.values()) : chosen) {
             String name = experiment.name().toLowerCase(Locale.ROOT);
             System.err.println("Running " + name + "...");
-            Table table = switch (experiment) {
+            MarkdownTable table = switch (experiment) {
                 case MU -> experiments.mu();
                 case MODELS -> experiments.models();
                 case AAO -> experiments.aao();

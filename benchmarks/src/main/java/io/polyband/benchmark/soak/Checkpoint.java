@@ -2,21 +2,21 @@ package io.polyband.benchmark.soak;
 
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.TickClock;
-import io.polyband.job.wire.StateFormat;
+import io.polyband.epoch.Sequencer;
+import io.polyband.job.state.StateFormat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** A simulated job's state, in the bytes that the real one stores. */
 final class Checkpoint {
     final Map<Integer, Bookmark> bookmarks = new TreeMap<>();
     final Map<Integer, byte[]> lanes = new HashMap<>();
     final Map<Integer, Map<String, byte[]>> items = new HashMap<>();
-    final Map<String, byte[]> liveQueries = new TreeMap<>();
-    byte @Nullable [] timeline;
+    final Map<String, byte[]> queries = new TreeMap<>();
+    byte[] clock = StateFormat.CLOCK.write(Sequencer.State.FRESH);
     int queriesRead;
 
     /** The time up to which results had been worked out. */

@@ -1,8 +1,8 @@
 package io.polyband.benchmark.soak;
 
+import io.polyband.band.BandSettings;
+import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.filter.Filter;
-import io.polyband.solver.BandSettings;
-import io.polyband.solver.BandSettings.PolicyName;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -1,127 +1,113 @@
 package io.polyband.benchmark.soak;
 
+import io.polyband.band.PriceBoard;
 import io.polyband.clock.Bookmark;
-import io.polyband.clock.Pacer;
 import io.polyband.clock.Ranks;
-import io.polyband.delivery.Horizon;
 import io.polyband.delivery.Standing;
-import io.polyband.job.wire.Release;
-import io.polyband.job.wire.StateFormat;
+import io.polyband.epoch.Start;
+import io.polyband.job.state.StateFormat;
 import io.polyband.query.Query;
-import io.polyband.timeline.LaneReport;
-import io.polyband.timeline.QueryChange;
+import io.polyband.query.QueryChange;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Queue;
 import java.util.Set;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** One run of the simulated job, from a start or restore, with its own parallelism. */
+/** One run of the simulated job, from a start or restore. Readers, filters and shards each draw their own parallelism. */
 final class JobRun {
-    private final Part.Stage stage;
-    private final long run;
-    private final List<ReaderPart> readers = new ArrayList<>();
-    private final List<FilterPart> filters = new ArrayList<>();
-    private final List<CoordinatorPart> coordinators = new ArrayList<>();
-    private final TimelinePart timeline;
-    private final QueriesPart queries;
-    private final Horizon horizon = new Horizon();
+    private final Task.Setting setting;
+    private final List<ReaderTask> readers;
+    private final List<PlannerTask> planners;
+    private final List<FilterTask> filters;
+    private final List<CoordinatorTask> coordinators;
+    private final ClockTask clock;
+    private final ReportTask report;
+    private final QueriesTask queries;
 
     /** In the order in which records pass them. */
-    private final List<Part> parts = new ArrayList<>();
+    private final List<Task> tasks = new ArrayList<>();
 
     private final Set<Integer> assigned = new HashSet<>();
 
-    JobRun(Part.Stage stage, List<Query> file, Checkpoint from) {
-        this.stage = stage;
-        run = stage.kafka().now;
-        int parallelism = (int) stage.dice().between(1, 3);
-        List<Consumer<Release>> listeners = new ArrayList<>();
-        timeline = new TimelinePart(
-                stage,
-                file.stream().map(Query::id).collect(Collectors.toSet()),
-                from,
-                release -> listeners.forEach(listener -> listener.accept(release)));
-        SolverPart solver = new SolverPart(stage, file);
-        listeners.add(channel(solver, solver::accept));
-        Set<String> fileItems =
-                file.stream().flatMap(query -> query.compile().items().stream()).collect(Collectors.toSet());
-        for (int number = 0; number < parallelism; number++) {
-            int subtask = number;
-            List<Integer> lanes = IntStream.range(0, FilterPart.LANES)
-                    .filter(lane -> lane % parallelism == subtask)
-                    .boxed()
-                    .toList();
-            filters.add(new FilterPart(stage, lanes, fileItems, from, channel(timeline, timeline::accept)));
-            CoordinatorPart coordinator = new CoordinatorPart(
-                    stage, file, id -> Math.floorMod(id.hashCode(), parallelism) == subtask, standing -> {
-                        horizon.accept(subtask, parallelism, standing);
-                        stage.kafka().announce(horizon.standing());
-                    });
-            coordinators.add(coordinator);
-            listeners.add(channel(coordinator, coordinator::accept));
-        }
-        Pacer pacer = new Pacer(stage.conditions().idleAfter(), false);
-        listeners.add(release -> {
-            if (timeline.timeline.run() != LaneReport.NOT_STARTED) {
-                pacer.follow(timeline.timeline.clock());
-            }
-        });
-        for (int number = 0; number < parallelism; number++) {
-            Consumer<Consumer<FilterPart>> toFilters = broadcast();
-            readers.add(new ReaderPart(
-                    stage, pacer, (ticks, progress) -> toFilters.accept(filter -> filter.accept(ticks, progress))));
-        }
+    JobRun(Task.Setting setting, List<Query> file, Checkpoint from) {
+        this.setting = setting;
+        int shards = (int) setting.dice().between(1, 4);
+        int filterCount = (int) setting.dice().between(1, 4);
+        PriceBoard board = new PriceBoard();
+        MergeTask merge = new MergeTask(setting);
+        report = new ReportTask(setting, shards);
+        List<SolverTask> solvers = times(shards, shard -> new SolverTask(setting, shard, board, merge));
+        coordinators = times(shards, shard -> new CoordinatorTask(setting, shard, solvers.get(shard), report));
+        FilterTask.Hearers hearers = new FilterTask.Hearers(coordinators, merge, report);
+        filters = times(filterCount, subtask -> new FilterTask(setting, subtask, filterCount, from, hearers));
+        planners = times(shards, shard -> new PlannerTask(setting, shard, file, from, filters, coordinators));
+        clock = new ClockTask(setting, from, planners, filters, report);
+        readers = times(
+                (int) setting.dice().between(1, 3), number -> new ReaderTask(setting, number, filters, clock, report));
         from.bookmarks.forEach(this::assign);
-        queries = new QueriesPart(from.queriesRead, broadcast());
-        queries.pause(stage.dice().pick(0L, 100L, 2_000L));
-        parts.add(queries);
-        Stream.of(readers, filters, List.of(timeline, solver), coordinators).forEach(parts::addAll);
+        queries = new QueriesTask(from.queriesRead);
+        queries.pause(setting.dice().pick(0L, 100L, 2_000L));
+        Stream.of(
+                        List.of(queries),
+                        readers,
+                        List.of(clock),
+                        planners,
+                        filters,
+                        coordinators,
+                        solvers,
+                        List.of(merge, report))
+                .forEach(tasks::addAll);
     }
 
     void step(long millis) {
-        if (stage.dice().happens(millis, 1_000)) {
-            stage.kafka().ranks().forEach(rank -> assign(rank, new Bookmark(null, Bookmark.BEGINNING)));
+        if (setting.dice().happens(millis, 1_000)) {
+            setting.kafka().ranks().forEach(rank -> assign(rank, new Bookmark(null, Bookmark.BEGINNING)));
         }
-        parts.forEach(Part::step);
+        tasks.forEach(Task::step);
     }
 
-    /** Pauses one part, or all as when a machine freezes. */
+    /** Pauses one task, or all as when a machine freezes. */
     void pause(long millis) {
-        (stage.dice().chance(0.3) ? parts : List.of(stage.dice().oneOf(parts))).forEach(part -> part.pause(millis));
+        (setting.dice().chance(0.3) ? tasks : List.of(setting.dice().oneOf(tasks))).forEach(task -> task.pause(millis));
     }
 
     /** Another run takes over. This one no longer hears of queries, and may yet wake up. */
     void replace() {
-        filters.forEach(FilterPart::replace);
-        parts.remove(queries);
+        filters.forEach(FilterTask::replace);
+        tasks.remove(queries);
     }
 
     Checkpoint checkpoint() {
-        parts.forEach(Part::drain);
-        coordinators.forEach(CoordinatorPart::flush);
+        clock.drain();
+        clock.cutIfNews();
+        tasks.forEach(Task::drain);
+        coordinators.forEach(CoordinatorTask::flush);
         Checkpoint checkpoint = new Checkpoint();
         readers.forEach(reader ->
                 reader.partitions.forEach((rank, partition) -> checkpoint.bookmarks.put(rank, partition.bookmark())));
+        planners.forEach(planner -> planner.save(checkpoint));
         filters.forEach(filter -> filter.save(checkpoint));
-        checkpoint.timeline = StateFormat.TIMELINE.write(timeline.timeline.snapshot());
+        checkpoint.clock = StateFormat.CLOCK.write(clock.sequencer.state());
         checkpoint.queriesRead = queries.read;
-        checkpoint.time = timeline.timeline.clock();
+        checkpoint.time = clock.sequencer.state().time();
         return checkpoint;
     }
 
-    /** The timeline's clock. */
+    /** The time that every filter has closed. */
     long time() {
-        return timeline.timeline.time();
+        return report.standings.current().time();
     }
 
     /** What the statistics say. */
     Standing delivered() {
-        return horizon.standing();
+        return report.standings.delivered();
+    }
+
+    int shards() {
+        return coordinators.size();
     }
 
     private void assign(int rank, Bookmark start) {
@@ -131,38 +117,30 @@ final class JobRun {
         }
     }
 
-    private static <T> Consumer<T> channel(Part to, Consumer<T> receiver) {
-        Queue<Runnable> queue = to.connect();
-        return record -> queue.add(() -> receiver.accept(record));
-    }
-
-    private Consumer<Consumer<FilterPart>> broadcast() {
-        List<Consumer<Consumer<FilterPart>>> channels = filters.stream()
-                .map(filter -> JobRun.<Consumer<FilterPart>>channel(filter, record -> record.accept(filter)))
-                .toList();
-        return record -> channels.forEach(channel -> channel.accept(record));
+    private static <T> List<T> times(int count, IntFunction<T> maker) {
+        return IntStream.range(0, count).mapToObj(maker).toList();
     }
 
     /** The reader of the queries topic. */
-    private final class QueriesPart extends Part {
+    private final class QueriesTask extends Task {
         int read;
-        private final Consumer<Consumer<FilterPart>> out;
+        private final long run = setting.kafka().now;
+        private final Fan<ClockTask> out = Fan.to(List.of(clock));
         private boolean started;
 
-        QueriesPart(int read, Consumer<Consumer<FilterPart>> out) {
-            super(JobRun.this.stage);
+        QueriesTask(int read) {
+            super(JobRun.this.setting);
             this.read = read;
-            this.out = out;
         }
 
         @Override
         void work() {
-            List<QueryChange> topic = stage.kafka().queries;
-            topic.subList(read, topic.size()).forEach(record -> out.accept(filter -> filter.apply(record)));
+            List<QueryChange> topic = setting.kafka().queries;
+            topic.subList(read, topic.size()).forEach(record -> out.toAll(task -> task.sequencer.accept(record)));
             read = topic.size();
             if (!started) {
                 started = true;
-                out.accept(filter -> filter.start(run));
+                out.toAll(task -> task.sequencer.start(new Start(run, null, null), setting.kafka().now));
             }
         }
     }

@@ -10,7 +10,7 @@ import io.polyband.query.Alert;
 import io.polyband.query.Bound;
 import io.polyband.query.Digest;
 import io.polyband.query.Query;
-import io.polyband.timeline.QueryChange;
+import io.polyband.query.QueryChange;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;

@@ -2,7 +2,7 @@ package io.polyband.benchmark.soak;
 
 import io.polyband.clock.TickClock;
 import io.polyband.query.Query;
-import io.polyband.timeline.QueryChange;
+import io.polyband.query.QueryChange;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
@@ -28,6 +28,7 @@ final class Simulation {
         OTHER_TICKS,
         PAUSES,
         RESTORES,
+        RESCALINGS,
         OLD_RUNS_WOKEN,
         PARTITIONS_ADDED,
         LOSSES,
@@ -58,7 +59,7 @@ final class Simulation {
         for (long number = dice.between(1, 30); number > 0; number--) {
             file.add(oracle.draw("file" + number, fileItems));
         }
-        job = new JobRun(new Part.Stage(conditions, kafka, dice), file, saved);
+        job = new JobRun(new Task.Setting(conditions, kafka, dice), file, saved);
     }
 
     /** Runs a seed, which always tells the same story, and throws if the protocol breaks. */
@@ -140,7 +141,11 @@ final class Simulation {
             frozen.add(job);
         }
         kafka.now++;
-        job = new JobRun(new Part.Stage(conditions, kafka, dice), file, saved);
+        int shards = job.shards();
+        job = new JobRun(new Task.Setting(conditions, kafka, dice), file, saved);
+        if (job.shards() != shards) {
+            count(Count.RESCALINGS);
+        }
         if (dice.chance(0.5)) {
             job.pause(dice.between(0, 8_000));
         }

@@ -1,6 +1,6 @@
 package io.polyband.benchmark.soak;
 
-import io.polyband.benchmark.report.Table;
+import io.polyband.benchmark.report.MarkdownTable;
 import io.polyband.benchmark.soak.Simulation.Count;
 import java.nio.file.Path;
 import java.util.EnumMap;
@@ -56,7 +56,7 @@ public final class Soak implements Callable<Integer> {
             }
             seed++;
         } while (made < checks);
-        Table table = new Table("Simulated", "Count");
+        MarkdownTable table = new MarkdownTable("Simulated", "Count");
         totals.forEach(
                 (what, count) -> table.row(what.name().toLowerCase(Locale.ROOT).replace('_', ' '), count));
         System.out.printf("Seeds %d to %d found nothing in %d checks.%n%n%s%n", firstSeed, seed - 1, made, table);

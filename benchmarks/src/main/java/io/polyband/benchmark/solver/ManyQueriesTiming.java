@@ -1,10 +1,10 @@
 package io.polyband.benchmark.solver;
 
 import io.polyband.filter.Statement;
-import io.polyband.geometric.Backend;
-import io.polyband.geometric.Program;
-import io.polyband.geometric.Solution;
-import io.polyband.joint.JointPolicy;
+import io.polyband.solver.geometric.Backend;
+import io.polyband.solver.geometric.Program;
+import io.polyband.solver.geometric.Solution;
+import io.polyband.solver.joint.JointPolicy;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;

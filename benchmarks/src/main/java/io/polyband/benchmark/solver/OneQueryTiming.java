@@ -1,8 +1,8 @@
 package io.polyband.benchmark.solver;
 
-import io.polyband.geometric.Backend;
-import io.polyband.geometric.Program;
-import io.polyband.geometric.Solution;
+import io.polyband.solver.geometric.Backend;
+import io.polyband.solver.geometric.Program;
+import io.polyband.solver.geometric.Solution;
 import java.util.List;
 import java.util.stream.Stream;
 import org.openjdk.jmh.annotations.Benchmark;

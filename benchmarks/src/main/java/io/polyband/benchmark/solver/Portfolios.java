@@ -1,12 +1,12 @@
 package io.polyband.benchmark.solver;
 
-import io.polyband.geometric.Constraint;
-import io.polyband.geometric.Model;
-import io.polyband.geometric.Objective;
-import io.polyband.geometric.Posynomial;
-import io.polyband.geometric.Program;
 import io.polyband.query.Bound;
 import io.polyband.query.Query;
+import io.polyband.solver.geometric.DriftLimit;
+import io.polyband.solver.geometric.Model;
+import io.polyband.solver.geometric.Objective;
+import io.polyband.solver.geometric.Posynomial;
+import io.polyband.solver.geometric.Program;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,17 +32,17 @@ final class Portfolios {
     /** The next query, over exactly so many items, as a program of its own. */
     Program single(int items) {
         int[] picked = pick(items);
-        Constraint query = constraint(picked);
+        DriftLimit query = constraint(picked);
         return new Program(
                 OBJECTIVE,
                 Arrays.stream(picked).mapToDouble(item -> values[item]).toArray(),
                 Arrays.stream(picked).mapToDouble(item -> rates[item]).toArray(),
-                List.of(new Constraint(query.polynomial(), query.bound())));
+                List.of(new DriftLimit(query.polynomial(), query.bound())));
     }
 
     /** The next queries, of 13 items each, as one program. */
     Program together(int queries) {
-        List<Constraint> constraints = new ArrayList<>();
+        List<DriftLimit> constraints = new ArrayList<>();
         while (constraints.size() < queries) {
             constraints.add(constraint(pick(13)));
         }
@@ -77,11 +77,11 @@ final class Portfolios {
                 .toArray();
     }
 
-    private Constraint constraint(int[] items) {
+    private DriftLimit constraint(int[] items) {
         List<Holding> holdings = holdings(items.length);
         Posynomial.Builder polynomial = Posynomial.builder();
         holdings.forEach(holding -> polynomial.term(holding.weight(), holding.first(), holding.second()));
-        return new Constraint(polynomial.build(), items, bound(holdings, items));
+        return new DriftLimit(polynomial.build(), items, bound(holdings, items));
     }
 
     private List<Holding> holdings(int items) {

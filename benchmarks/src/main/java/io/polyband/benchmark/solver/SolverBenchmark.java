@@ -1,8 +1,8 @@
 package io.polyband.benchmark.solver;
 
-import io.polyband.benchmark.report.DataFolder;
+import io.polyband.benchmark.report.DataOption;
 import io.polyband.benchmark.report.Hardware;
-import io.polyband.benchmark.report.Table;
+import io.polyband.benchmark.report.MarkdownTable;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
 public final class SolverBenchmark implements Callable<Integer> {
     /** Accepted so that every benchmark takes the same command line. */
     @Mixin
-    DataFolder data = new DataFolder();
+    DataOption data = new DataOption();
 
     @Option(names = "--iterations", paramLabel = "N", description = "Measured seconds for each case (default 8).")
     int iterations = 8;
@@ -39,8 +39,8 @@ public final class SolverBenchmark implements Callable<Integer> {
         return 0;
     }
 
-    private static Table oneQuery(Collection<RunResult> results) {
-        Table table = new Table("Items", "`builtin`, µs", "`joptimizer`, µs", "Times as fast");
+    private static MarkdownTable oneQuery(Collection<RunResult> results) {
+        MarkdownTable table = new MarkdownTable("Items", "`builtin`, µs", "`joptimizer`, µs", "Times as fast");
         for (String items : sizes(results, "items")) {
             Result<?> builtin = find(results, "builtin", "items", items);
             Result<?> general = find(results, "joptimizer", "items", items);
@@ -49,8 +49,8 @@ public final class SolverBenchmark implements Callable<Integer> {
         return table;
     }
 
-    private static Table manyQueries(Collection<RunResult> results) {
-        Table table = new Table("Queries", "`dual-dab`, ms", "`aao`, ms", "`joint`, ms");
+    private static MarkdownTable manyQueries(Collection<RunResult> results) {
+        MarkdownTable table = new MarkdownTable("Queries", "`dual-dab`, ms", "`aao`, ms", "`joint`, ms");
         for (String queries : sizes(results, "queries")) {
             table.row(
                     Integer.valueOf(queries),
@@ -93,6 +93,7 @@ public final class SolverBenchmark implements Callable<Integer> {
     }
 
     private static String text(Result<?> result, int places) {
-        return Table.decimal(result.getScore(), places) + " ± " + Table.decimal(result.getScoreError(), places);
+        return MarkdownTable.decimal(result.getScore(), places) + " ± "
+                + MarkdownTable.decimal(result.getScoreError(), places);
     }
 }

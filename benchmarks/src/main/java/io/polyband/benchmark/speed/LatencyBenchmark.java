@@ -1,17 +1,17 @@
 package io.polyband.benchmark.speed;
 
-import io.polyband.benchmark.report.DataFolder;
+import io.polyband.benchmark.report.DataOption;
 import io.polyband.benchmark.report.Hardware;
-import io.polyband.benchmark.report.Table;
+import io.polyband.benchmark.report.MarkdownTable;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.filter.Tick;
 import io.polyband.job.Topology;
+import io.polyband.provision.Topics;
 import io.polyband.record.ResultJson;
 import io.polyband.topic.Follower;
 import io.polyband.topic.TickWriter;
 import io.polyband.topic.Topic;
-import io.polyband.topic.Topics;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Iterator;
@@ -37,7 +37,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
     private static final Duration WINDOW = Duration.ofMinutes(3);
 
     @Mixin
-    DataFolder data = new DataFolder();
+    DataOption data = new DataOption();
 
     @Option(names = "--queries", paramLabel = "N", description = "The workload (default ${DEFAULT-VALUE}).")
     int queries = 1_000;
@@ -68,7 +68,7 @@ public final class LatencyBenchmark implements Callable<Integer> {
                 feeding.get();
             }
         }
-        Table table = new Table("Queries", "Results", "Median", "99th percentile", "Longest");
+        MarkdownTable table = new MarkdownTable("Queries", "Results", "Median", "99th percentile", "Longest");
         table.row(
                 queries,
                 delays.getN(),

@@ -4,13 +4,12 @@ import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.expression.Expression;
 import io.polyband.expression.Parser;
+import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
+import io.polyband.job.sink.Outgoing;
 import io.polyband.job.sink.Sinks;
-import io.polyband.job.wire.Outgoing;
-import io.polyband.job.wire.WireTypes;
 import io.polyband.query.Query;
 import io.polyband.record.ResultJson;
-import io.polyband.record.TickJson;
 import io.polyband.topic.Clients;
 import io.polyband.topic.Topic;
 import java.util.ArrayList;
@@ -87,7 +86,7 @@ final class Peers {
         tables.createTemporaryView("terms", env.fromData(terms(config.queries()), TERM));
         tables.toChangelogStream(tables.sqlQuery(SQL), Schema.derived(), ChangelogMode.upsert())
                 .filter(row -> row.getKind() != RowKind.DELETE)
-                .map(Peers::result, WireTypes.OUTGOING)
+                .map(Peers::result, TypeInformation.of(Outgoing.class))
                 .sinkTo(Sinks.atLeastOnce(config, Topic.RESULTS));
     }
 

@@ -2,9 +2,9 @@ package io.polyband.benchmark.speed;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.polyband.benchmark.report.DataFolder;
+import io.polyband.benchmark.report.DataOption;
 import io.polyband.benchmark.report.Hardware;
-import io.polyband.benchmark.report.Table;
+import io.polyband.benchmark.report.MarkdownTable;
 import io.polyband.config.Config;
 import io.polyband.job.Topology;
 import io.polyband.query.Bound;
@@ -32,11 +32,12 @@ public final class ScaleBenchmark implements Callable<Integer> {
 
     /** Accepted so that every benchmark takes the same command line. */
     @Mixin
-    DataFolder data = new DataFolder();
+    DataOption data = new DataOption();
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        Table table = new Table("Queries", "Items", "Ticks a second", "CPU µs a tick", "Live heap, MB", "Share ok");
+        MarkdownTable table =
+                new MarkdownTable("Queries", "Items", "Ticks a second", "CPU µs a tick", "Live heap, MB", "Share ok");
         for (int items : List.of(1_000, 10_000)) {
             Process child = ChildJvm.start("2g", ScaleBenchmark.class, Integer.toString(items));
             String cells = Objects.requireNonNull(child.inputReader(UTF_8).readLine(), "the run failed");
@@ -65,10 +66,10 @@ public final class ScaleBenchmark implements Callable<Integer> {
                 run.finish(TICKS);
                 System.out.println(String.join(
                         " | ",
-                        Table.decimal(speed.ticksPerSecond(), 0),
-                        Table.decimal(speed.cpuMicrosPerTick(), 2),
-                        Table.decimal((double) heap, 0),
-                        Table.decimal(SampleAudit.okShare(config, walk.ticks(TICKS)), 4)));
+                        MarkdownTable.decimal(speed.ticksPerSecond(), 0),
+                        MarkdownTable.decimal(speed.cpuMicrosPerTick(), 2),
+                        MarkdownTable.decimal((double) heap, 0),
+                        MarkdownTable.decimal(SampleAudit.okShare(config, walk.ticks(TICKS)), 4)));
             }
         }
     }

@@ -2,15 +2,15 @@ package io.polyband.benchmark.speed;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.polyband.benchmark.report.DataFolder;
+import io.polyband.band.BandSettings.PolicyName;
+import io.polyband.benchmark.report.DataOption;
 import io.polyband.benchmark.report.Hardware;
-import io.polyband.benchmark.report.Table;
+import io.polyband.benchmark.report.MarkdownTable;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.job.Topology;
 import io.polyband.query.Query;
 import io.polyband.record.Stats;
-import io.polyband.solver.BandSettings.PolicyName;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ public final class ThroughputBenchmark implements Callable<Integer> {
             List.of(Case.READ, Case.JOINT), List.of(Case.EXACT), List.of(Case.SQL_MINIBATCH), List.of(Case.SQL));
 
     @Mixin
-    DataFolder data = new DataFolder();
+    DataOption data = new DataOption();
 
     @Option(names = "--ticks", paramLabel = "N", description = "The size of the backlog (default ${DEFAULT-VALUE}).")
     long ticks = 30_000_000;
@@ -65,7 +65,7 @@ public final class ThroughputBenchmark implements Callable<Integer> {
     @Option(names = "--cases", split = ",", paramLabel = "CASE", description = "Some of ${COMPLETION-CANDIDATES}.")
     List<Case> cases = List.of(Case.values());
 
-    private final Table audits = new Table("Queries", "Ticks forwarded", "False results", "Share ok");
+    private final MarkdownTable audits = new MarkdownTable("Queries", "Ticks forwarded", "False results", "Share ok");
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
@@ -97,7 +97,7 @@ public final class ThroughputBenchmark implements Callable<Integer> {
     }
 
     private void report(List<Row> rows) throws IOException {
-        Table table = new Table("Queries", "Case", "Ticks a second", "CPU µs a tick");
+        MarkdownTable table = new MarkdownTable("Queries", "Case", "Ticks a second", "CPU µs a tick");
         ArrayNode json = JsonNodeFactory.instance.arrayNode();
         for (Row row : rows) {
             Speed speed = row.speed();
@@ -105,7 +105,7 @@ public final class ThroughputBenchmark implements Callable<Integer> {
                     row.queries(),
                     "`" + row.subject() + "`",
                     Math.round(speed.ticksPerSecond()),
-                    Table.decimal(speed.cpuMicrosPerTick(), 2));
+                    MarkdownTable.decimal(speed.cpuMicrosPerTick(), 2));
             json.addObject()
                     .put("case", row.subject().toString())
                     .put("queries", row.queries())
@@ -167,10 +167,10 @@ public final class ThroughputBenchmark implements Callable<Integer> {
         try (Run run = new Run(config, env -> Topology.build(env, config, false))) {
             Speed speed = Speed.throughout(run::ticksFiltered, ticks);
             Stats stats = run.finish(ticks);
-            String okShare = Table.decimal(SampleAudit.okShare(config, walk.ticks(ticks)), 4);
+            String okShare = MarkdownTable.decimal(SampleAudit.okShare(config, walk.ticks(ticks)), 4);
             audits.row(
                     config.queries().size(),
-                    Table.decimal(100 * (1 - stats.totals().savedShare()), 2) + "%",
+                    MarkdownTable.decimal(100 * (1 - stats.totals().savedShare()), 2) + "%",
                     0,
                     okShare);
             return speed;

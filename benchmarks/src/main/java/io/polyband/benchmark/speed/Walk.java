@@ -1,9 +1,9 @@
 package io.polyband.benchmark.speed;
 
-import io.polyband.benchmark.report.DataFolder;
-import io.polyband.cli.trace.TickReader;
-import io.polyband.cli.trace.TraceOptions;
+import io.polyband.benchmark.report.DataOption;
 import io.polyband.filter.Tick;
+import io.polyband.trace.TickReader;
+import io.polyband.trace.TraceOptions;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -22,7 +22,7 @@ record Walk(Map<String, Double> starts) {
     private static final double STEP = 1e-4;
 
     /** A walk from the first price of each item in the stock trace. */
-    static Walk fromStocks(DataFolder data) {
+    static Walk fromStocks(DataOption data) {
         Map<String, Double> starts = new LinkedHashMap<>();
         List<Path> trace = List.of(data.trace("stocks-1m.csv.gz"));
         try (TickReader ticks = new TraceOptions().open(trace, new PrintWriter(Writer.nullWriter()))) {

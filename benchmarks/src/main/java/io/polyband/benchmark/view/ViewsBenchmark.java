@@ -1,15 +1,15 @@
 package io.polyband.benchmark.view;
 
-import io.polyband.benchmark.report.DataFolder;
+import io.polyband.benchmark.report.DataOption;
 import io.polyband.benchmark.report.Hardware;
-import io.polyband.benchmark.report.Table;
-import io.polyband.cli.trace.TraceOptions;
+import io.polyband.benchmark.report.MarkdownTable;
 import io.polyband.cli.view.Recordings;
 import io.polyband.config.ConfigFile;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.job.view.ViewParts;
+import io.polyband.trace.TraceOptions;
 import io.polyband.view.local.ViewSpec;
-import io.polyband.view.policy.Policy;
+import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.replay.Recording;
 import io.polyband.view.replay.Replay;
 import io.polyband.view.replay.Simulations;
@@ -33,7 +33,7 @@ public final class ViewsBenchmark implements Callable<Integer> {
     private static final int SEEDS = 5;
 
     @Mixin
-    DataFolder data = new DataFolder();
+    DataOption data = new DataOption();
 
     /** A view, and the recordings whose scores are averaged. */
     private record Workload(String name, ViewSpec spec, List<Recording> recordings) {
@@ -48,7 +48,7 @@ public final class ViewsBenchmark implements Callable<Integer> {
             return with(budget, OptionalDouble.empty());
         }
 
-        List<Replay.Summary> run(Function<Recording, Policy> policy) {
+        List<Replay.Summary> run(Function<Recording, LookupPolicy> policy) {
             return recordings.stream()
                     .map(recording ->
                             new Replay(spec, policy.apply(recording), recording).run(true, (answer, lookups) -> {}))
@@ -80,15 +80,16 @@ public final class ViewsBenchmark implements Callable<Integer> {
     }
 
     private static void printPolicies(List<Workload> workloads) {
-        Table accuracy =
-                new Table("Workload", "Budget", "`random`", "`lru`", "`wbm`", "`impact`", "Knowing the future");
-        Table bias = new Table("Estimated less true accuracy", "Budget", "`random`", "`lru`", "`wbm`", "`impact`");
+        MarkdownTable accuracy =
+                new MarkdownTable("Workload", "Budget", "`random`", "`lru`", "`wbm`", "`impact`", "Knowing the future");
+        MarkdownTable bias =
+                new MarkdownTable("Estimated less true accuracy", "Budget", "`random`", "`lru`", "`wbm`", "`impact`");
         for (Workload workload : workloads) {
             List<Object> accuracies =
                     new ArrayList<>(List.of(workload.name(), workload.spec().budget()));
             List<Object> biases = new ArrayList<>(accuracies);
             for (String policy : POLICIES) {
-                List<Replay.Summary> runs = workload.run(recording -> Policy.named(policy));
+                List<Replay.Summary> runs = workload.run(recording -> LookupPolicy.named(policy));
                 accuracies.add(mean(runs, Replay.Summary::accuracy, 3));
                 biases.add(mean(runs, run -> run.estimatedAccuracy() - run.accuracy(), 3));
             }
@@ -104,12 +105,12 @@ public final class ViewsBenchmark implements Callable<Integer> {
     }
 
     private static void printTargets(List<Workload> workloads) {
-        Table table = new Table("Workload", "Target", "Accuracy", "Budget", "Look-ups an evaluation");
+        MarkdownTable table = new MarkdownTable("Workload", "Target", "Accuracy", "Budget", "Look-ups an evaluation");
         for (Workload workload : workloads) {
-            List<Replay.Summary> runs = workload.run(recording -> Policy.named("impact"));
+            List<Replay.Summary> runs = workload.run(recording -> LookupPolicy.named("impact"));
             table.row(
                     workload.name(),
-                    Table.decimal(workload.spec().accuracy().orElseThrow(), 2),
+                    MarkdownTable.decimal(workload.spec().accuracy().orElseThrow(), 2),
                     mean(runs, Replay.Summary::accuracy, 3),
                     workload.spec().budget(),
                     mean(runs, run -> (double) run.lookups() / run.evaluations(), 1));
@@ -135,6 +136,6 @@ public final class ViewsBenchmark implements Callable<Integer> {
     }
 
     private static String mean(List<Replay.Summary> runs, ToDoubleFunction<Replay.Summary> figure, int places) {
-        return Table.decimal(runs.stream().mapToDouble(figure).average().orElseThrow(), places);
+        return MarkdownTable.decimal(runs.stream().mapToDouble(figure).average().orElseThrow(), places);
     }
 }

@@ -68,7 +68,7 @@ public final class AuditCommand implements Callable<Integer> {
         Config config = broker.connect(arguments.read());
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
-        try (Report report = new Report()) {
+        try (AuditReport report = new AuditReport()) {
             Outcome outcome = audit(config, asked, report, err);
             report.write(outcome, out);
             if (out.checkError()) {
@@ -79,7 +79,7 @@ public final class AuditCommand implements Callable<Integer> {
         }
     }
 
-    private Outcome audit(Config config, Window asked, Report report, PrintWriter err) {
+    private Outcome audit(Config config, Window asked, AuditReport report, PrintWriter err) {
         try (TopicReader reader = new TopicReader(config.kafka(), err)) {
             String results = Topic.RESULTS.of(config.name());
             if (reader.partitions(results) == 0) {

@@ -1,8 +1,8 @@
 package io.polyband.cli.audit;
 
-import io.polyband.cli.sort.EntryFormat;
-import io.polyband.cli.sort.ExternalSort;
 import io.polyband.record.DeadLetter;
+import io.polyband.sort.EntryFormat;
+import io.polyband.sort.ExternalSort;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;

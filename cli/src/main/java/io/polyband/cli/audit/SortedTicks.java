@@ -2,9 +2,9 @@ package io.polyband.cli.audit;
 
 import io.polyband.audit.Auditor;
 import io.polyband.audit.Auditor.Window;
-import io.polyband.cli.sort.EntryFormat;
-import io.polyband.cli.sort.ExternalSort;
 import io.polyband.filter.Tick;
+import io.polyband.sort.EntryFormat;
+import io.polyband.sort.ExternalSort;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Collection;

@@ -7,11 +7,11 @@ import io.polyband.audit.CorrectedHistory;
 import io.polyband.audit.Definitions;
 import io.polyband.audit.Finding;
 import io.polyband.cli.shell.Terminal;
-import io.polyband.cli.trace.Progress;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.query.Query;
 import io.polyband.topic.Topic;
+import io.polyband.trace.ProgressLine;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.OptionalLong;
@@ -156,7 +156,7 @@ final class TopicAudit implements AutoCloseable {
     }
 
     private Summary judge(Auditor auditor, SortedTicks ticks, long[] certainFrom, Window window) {
-        try (Progress progress = new Progress(
+        try (ProgressLine progress = new ProgressLine(
                 err,
                 "Checking",
                 count -> Wording.count(count, "record"),

@@ -1,10 +1,10 @@
 package io.polyband.cli.audit;
 
 import io.polyband.cli.shell.RunFailure;
-import io.polyband.cli.trace.Progress;
-import io.polyband.config.KafkaSettings;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
+import io.polyband.topic.KafkaSettings;
+import io.polyband.trace.ProgressLine;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.HashMap;
@@ -84,7 +84,7 @@ final class TopicReader implements AutoCloseable {
         long total = Math.max(1, partitions.stream().mapToLong(length).sum());
         offsetsLeft = total;
         boolean whole = true;
-        try (Progress progress = new Progress(
+        try (ProgressLine progress = new ProgressLine(
                 err,
                 "Reading " + topic,
                 count -> Wording.count(count, "record"),

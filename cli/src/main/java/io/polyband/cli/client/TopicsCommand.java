@@ -2,7 +2,7 @@ package io.polyband.cli.client;
 
 import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.cli.shell.LocalBroker;
-import io.polyband.topic.Topics;
+import io.polyband.provision.Topics;
 import java.util.Locale;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -18,7 +18,7 @@ final class QueryRow {
     private static final int LONGEST_EXPRESSION = 2_000;
 
     private final String id;
-    private History history = new History();
+    private PlotPoints history = new PlotPoints();
     private @Nullable Query definition;
     private @Nullable Result latest;
     private byte @Nullable [] record;
@@ -42,7 +42,7 @@ final class QueryRow {
         latest = result;
         record = original;
         if (result.status() == Result.Status.REMOVED) {
-            history = new History();
+            history = new PlotPoints();
         } else {
             history.add(result, historyLimit);
         }

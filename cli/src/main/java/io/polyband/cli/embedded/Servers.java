@@ -1,7 +1,7 @@
 package io.polyband.cli.embedded;
 
 import io.polyband.config.Config;
-import io.polyband.topic.Topics;
+import io.polyband.provision.Topics;
 import java.io.PrintWriter;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;

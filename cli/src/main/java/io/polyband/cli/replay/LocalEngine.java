@@ -1,7 +1,7 @@
 package io.polyband.cli.replay;
 
+import io.polyband.band.Policy;
 import io.polyband.cli.study.HeapNeed;
-import io.polyband.cli.trace.TickReader;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Band;
@@ -10,10 +10,10 @@ import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
 import io.polyband.loop.LocalLoop;
-import io.polyband.policies.Policies;
 import io.polyband.query.Query;
 import io.polyband.record.Message;
-import io.polyband.solver.Policy;
+import io.polyband.solver.Policies;
+import io.polyband.trace.TickReader;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;

@@ -4,7 +4,7 @@ import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.job.PolybandJob;
 import io.polyband.query.Query;
-import io.polyband.query.Slips;
+import io.polyband.query.QueryWarnings;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -37,6 +37,6 @@ public final class ConfigArguments {
     }
 
     public static void warnOfSlips(List<Query> queries, PrintWriter err) {
-        Slips.in(queries).forEach(slip -> err.println("warning: " + Terminal.safe(slip)));
+        QueryWarnings.in(queries).forEach(slip -> err.println("warning: " + Terminal.safe(slip)));
     }
 }

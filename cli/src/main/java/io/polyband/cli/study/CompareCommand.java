@@ -3,14 +3,14 @@ package io.polyband.cli.study;
 import static io.polyband.cli.study.TextTable.count;
 import static io.polyband.cli.study.TextTable.percent;
 
+import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.cli.shell.OutputFile;
 import io.polyband.cli.shell.RunFailure;
-import io.polyband.cli.trace.TickReader;
 import io.polyband.config.Config;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
-import io.polyband.solver.BandSettings.PolicyName;
+import io.polyband.trace.TickReader;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;

@@ -1,9 +1,9 @@
 package io.polyband.cli.study;
 
+import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.expression.Formula;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
-import io.polyband.solver.BandSettings.PolicyName;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;

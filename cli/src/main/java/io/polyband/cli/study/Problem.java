@@ -1,18 +1,18 @@
 package io.polyband.cli.study;
 
+import io.polyband.band.BandSettings;
+import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.config.yaml.Document;
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
+import io.polyband.config.yaml.YamlValue;
 import io.polyband.expression.Expression;
 import io.polyband.expression.Expression.Operand;
 import io.polyband.expression.Formula;
 import io.polyband.expression.Parser;
-import io.polyband.geometric.Constraint;
-import io.polyband.geometric.Program;
-import io.polyband.paper.PaperPolicies;
-import io.polyband.paper.Part;
-import io.polyband.solver.BandSettings;
-import io.polyband.solver.BandSettings.PolicyName;
+import io.polyband.solver.geometric.DriftLimit;
+import io.polyband.solver.geometric.Program;
+import io.polyband.solver.paper.PaperPolicies;
+import io.polyband.solver.paper.Part;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,10 +34,10 @@ record Problem(
         BandSettings settings = settings(json, defaults);
         Mapping items = json.require("items").openMapping();
         List<String> names = List.copyOf(items.keys());
-        List<Constraint> constraints = new ArrayList<>();
+        List<DriftLimit> constraints = new ArrayList<>();
         List<Integer> counts = new ArrayList<>();
-        for (Value query : json.require("queries").oneOrMore()) {
-            List<Constraint> own = constraints(query.openMapping(), names, settings);
+        for (YamlValue query : json.require("queries").oneOrMore()) {
+            List<DriftLimit> own = constraints(query.openMapping(), names, settings);
             constraints.addAll(own);
             counts.add(own.size());
         }
@@ -52,7 +52,7 @@ record Problem(
                         .mapToDouble(item -> notNegative(item.require("rate")))
                         .toArray(),
                 constraints);
-        return new Problem(json.get("id").map(Value::text).orElse(""), settings, names, program, counts);
+        return new Problem(json.get("id").map(YamlValue::text).orElse(""), settings, names, program, counts);
     }
 
     private static BandSettings settings(Mapping json, BandSettings defaults) {
@@ -70,7 +70,7 @@ record Problem(
         return settings;
     }
 
-    private static List<Constraint> constraints(Mapping query, List<String> names, BandSettings settings) {
+    private static List<DriftLimit> constraints(Mapping query, List<String> names, BandSettings settings) {
         Expression formula = query.has("terms")
                 ? new Expression.Sum(query.require("terms").oneOrMore().stream()
                         .map(Problem::term)
@@ -82,7 +82,7 @@ record Problem(
                 throw query.error("'" + item + "' is not among the items");
             }
         }
-        Value bound = query.require("bound");
+        YamlValue bound = query.require("bound");
         if (bound.number() < Double.MIN_NORMAL) {
             throw bound.error("must be above zero");
         }
@@ -95,7 +95,7 @@ record Problem(
                 .toList();
     }
 
-    private static Operand term(Value json) {
+    private static Operand term(YamlValue json) {
         Mapping term = json.openMapping();
         Mapping powers = term.require("powers").openMapping();
         List<Operand> factors = new ArrayList<>();
@@ -110,7 +110,7 @@ record Problem(
         return new Operand(new Expression.Product(factors), false);
     }
 
-    private static double notNegative(Value value) {
+    private static double notNegative(YamlValue value) {
         if (value.number() < 0) {
             throw value.error("must not be negative");
         }

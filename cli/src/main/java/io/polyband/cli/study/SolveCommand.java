@@ -1,10 +1,10 @@
 package io.polyband.cli.study;
 
+import io.polyband.band.BandSettings;
 import io.polyband.cli.shell.Terminal;
 import io.polyband.config.ConfigFile;
 import io.polyband.input.BadInputException;
-import io.polyband.paper.PaperPolicies;
-import io.polyband.solver.BandSettings;
+import io.polyband.solver.paper.PaperPolicies;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -51,7 +51,7 @@ public final class SolveCommand implements Callable<Integer> {
                 number++;
                 try {
                     if (!line.isBlank()) {
-                        out.println(StudyJson.write(Answer.to(Problem.read(line, settings))));
+                        out.println(StudyJson.write(SolveLine.to(Problem.read(line, settings))));
                     }
                 } catch (BadInputException | ArithmeticException failure) {
                     err.println(Terminal.safe("line " + number + ": " + failure.getMessage()));

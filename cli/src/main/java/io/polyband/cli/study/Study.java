@@ -1,11 +1,11 @@
 package io.polyband.cli.study;
 
 import io.polyband.cli.shell.ConfigArguments;
-import io.polyband.cli.trace.TickReader;
-import io.polyband.cli.trace.TraceOptions;
 import io.polyband.config.Config;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
+import io.polyband.trace.TickReader;
+import io.polyband.trace.TraceOptions;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;

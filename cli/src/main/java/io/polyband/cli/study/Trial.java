@@ -1,5 +1,7 @@
 package io.polyband.cli.study;
 
+import io.polyband.band.BandSettings;
+import io.polyband.band.Policy;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Band;
@@ -7,9 +9,7 @@ import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
 import io.polyband.loop.LocalLoop;
-import io.polyband.policies.Policies;
-import io.polyband.solver.BandSettings;
-import io.polyband.solver.Policy;
+import io.polyband.solver.Policies;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.polyband.cli.view;
 
-import io.polyband.cli.trace.EventReader;
-import io.polyband.cli.trace.TickReader;
-import io.polyband.cli.trace.TraceOptions;
 import io.polyband.filter.Tick;
+import io.polyband.trace.EventReader;
+import io.polyband.trace.TickReader;
+import io.polyband.trace.TraceOptions;
 import io.polyband.view.replay.Recording;
 import java.io.PrintWriter;
 import java.nio.file.Path;

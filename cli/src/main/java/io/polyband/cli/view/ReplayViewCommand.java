@@ -3,14 +3,14 @@ package io.polyband.cli.view;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.cli.shell.OutputFile;
-import io.polyband.cli.trace.TraceOptions;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.input.BadInputException;
 import io.polyband.job.view.EnrichedJson;
 import io.polyband.job.view.ViewParts;
+import io.polyband.trace.TraceOptions;
 import io.polyband.view.local.ViewSpec;
-import io.polyband.view.lookup.Fetcher;
-import io.polyband.view.policy.Policy;
+import io.polyband.view.lookup.Requester;
+import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.replay.Recording;
 import io.polyband.view.replay.Replay;
 import java.io.IOException;
@@ -86,7 +86,7 @@ public final class ReplayViewCommand implements Callable<Integer> {
     public Integer call() throws IOException {
         ViewSettings view = chosenView();
         ViewSpec spec = spec(view);
-        Policy chosen = policy(view);
+        LookupPolicy chosen = policy(view);
         PrintWriter err = command.commandLine().getErr();
         Recording recording = Recordings.read(files, events, background, err);
         if (!recording.joins()) {
@@ -105,7 +105,7 @@ public final class ReplayViewCommand implements Callable<Integer> {
             EnrichedJson json = new EnrichedJson(view.id(), spec);
             score = new Replay(spec, chosen, recording).run(preload, (answer, lookups) -> {
                 answer.rows().forEach(row -> records.writeLine(() -> json.row(answer.windowEnd(), row)));
-                records.writeLine(() -> json.end(answer, answer.rows().size(), new Fetcher.Report(lookups, 0, null)));
+                records.writeLine(() -> json.end(answer, answer.rows().size(), new Requester.Report(lookups, 0, null)));
             });
             byte[] line = new ObjectMapper().writeValueAsBytes(score);
             scores.writeLine(() -> line);
@@ -141,11 +141,11 @@ public final class ReplayViewCommand implements Callable<Integer> {
                 : new ViewSpec(spec.windows(), spec.where(), fields, budget, spec.accuracy(), spec.maxKeys());
     }
 
-    private Policy policy(ViewSettings view) {
+    private LookupPolicy policy(ViewSettings view) {
         try {
             return policy == null
                     ? ViewParts.policy(view.upkeep().policy())
-                    : Policy.named(policy.toLowerCase(Locale.ROOT));
+                    : LookupPolicy.named(policy.toLowerCase(Locale.ROOT));
         } catch (IllegalArgumentException e) {
             throw new BadInputException("--policy: expected one of impact, wbm, lru, random, not '" + policy + "'", e);
         }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.config.ConfigFile;
+import io.polyband.delivery.Totals;
 import io.polyband.record.Stats;
-import io.polyband.timeline.Totals;
 import io.polyband.topic.Topic;
 import java.util.List;
 import org.junit.jupiter.api.Test;

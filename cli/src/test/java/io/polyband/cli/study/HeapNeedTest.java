@@ -3,10 +3,10 @@ package io.polyband.cli.study;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Bound;
 import io.polyband.query.Query;
-import io.polyband.solver.BandSettings.PolicyName;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;

@@ -1,9 +1,8 @@
 package io.polyband.job.intake;
 
-import io.polyband.config.KafkaSettings;
-import io.polyband.job.wire.Intake;
-import io.polyband.record.BandRecord;
+import io.polyband.feed.BandRecord;
 import io.polyband.topic.BandFeed;
+import io.polyband.topic.KafkaSettings;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -15,6 +14,7 @@ import org.apache.flink.api.connector.source.SourceReaderContext;
 import org.apache.flink.api.connector.source.SourceSplit;
 import org.apache.flink.api.connector.source.SplitEnumerator;
 import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.apache.flink.connector.base.source.reader.synchronization.FutureCompletingBlockingQueue;
 import org.apache.flink.core.io.InputStatus;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * missing, broken or ahead of a checkpoint cannot fail the job. The filter takes only its own run's bands, so
  * those that are clearly older are not even passed on.
  */
-public final class BandSource implements Source<Intake, SourceSplit, Boolean> {
+public final class BandSource implements Source<BandRecord, SourceSplit, Boolean> {
     private static final long serialVersionUID = 1L;
 
     /** Allows for a solver whose clock is behind. */
@@ -44,7 +44,7 @@ public final class BandSource implements Source<Intake, SourceSplit, Boolean> {
     }
 
     @Override
-    public SourceReader<Intake, SourceSplit> createReader(SourceReaderContext context) {
+    public SourceReader<BandRecord, SourceSplit> createReader(SourceReaderContext context) {
         return new Reader(kafka, job);
     }
 
@@ -69,36 +69,43 @@ public final class BandSource implements Source<Intake, SourceSplit, Boolean> {
         return new Constant<>(true);
     }
 
-    private static final class Reader implements SourceReader<Intake, SourceSplit> {
-        private final Handover<List<BandRecord>> handover = new Handover<>(16);
+    private static final class Reader implements SourceReader<BandRecord, SourceSplit> {
+        private final FutureCompletingBlockingQueue<List<BandRecord>> handover =
+                new FutureCompletingBlockingQueue<>(16);
         private final long since = System.currentTimeMillis() - HEAD_START_MS;
         private final BandFeed feed;
 
         Reader(KafkaSettings kafka, String job) {
-            feed = BandFeed.start(kafka, job, Set.of(), handover::put);
+            feed = BandFeed.start(kafka, job, Set.of(), this::handOver);
+        }
+
+        private void handOver(List<BandRecord> bands) {
+            try {
+                handover.put(0, bands);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
         }
 
         @Override
-        public InputStatus pollNext(ReaderOutput<Intake> output) {
+        public InputStatus pollNext(ReaderOutput<BandRecord> output) {
             List<BandRecord> bands = handover.poll();
             if (bands == null) {
                 return InputStatus.NOTHING_AVAILABLE;
             }
-            bands.stream()
-                    .filter(band -> band.sentAt() >= since)
-                    .map(Intake.NewBand::new)
-                    .forEach(output::collect);
+            bands.stream().filter(band -> band.sentAt() >= since).forEach(output::collect);
+
             return InputStatus.MORE_AVAILABLE;
         }
 
         @Override
         public CompletableFuture<Void> isAvailable() {
-            return handover.available();
+            return handover.getAvailabilityFuture();
         }
 
         @Override
         public void close() {
-            handover.close();
+
             feed.close();
         }
 

@@ -1,98 +1,80 @@
 package io.polyband.job.intake;
 
-import io.polyband.job.wire.Intake;
-import org.apache.flink.runtime.jobgraph.OperatorID;
+import io.polyband.clock.Pacing;
+import io.polyband.job.stage.CoordinatedFactory;
+import io.polyband.job.stage.StatelessCoordinator;
+import java.util.concurrent.RejectedExecutionException;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.runtime.operators.coordination.CoordinatorStore;
 import org.apache.flink.runtime.operators.coordination.OperatorCoordinator;
+import org.apache.flink.runtime.operators.coordination.OperatorEvent;
 import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
 import org.apache.flink.runtime.source.event.SourceEventWrapper;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperatorFactory;
-import org.apache.flink.streaming.api.operators.CoordinatedOperatorFactory;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperatorFactory;
-import org.apache.flink.streaming.api.operators.StreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
 import org.apache.flink.streaming.api.transformations.SourceTransformation;
-import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.jspecify.annotations.Nullable;
+import org.apache.flink.util.OutputTag;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Carries a stream's watermark, which is the real clock, back to the {@link Pacemaker} of the source that feeds it. It
- * goes through the JobManager, by the way that Flink provides for an operator to reach a source's enumerator.
+ * Carries the clock's {@link Pacing} back to the {@link Pacemaker} of the source that feeds it. It goes through the
+ * JobManager, by the way that Flink provides for an operator to reach a source's enumerator.
  */
-public final class ClockFeedback<T> extends AbstractStreamOperatorFactory<T>
-        implements OneInputStreamOperatorFactory<T, T>, CoordinatedOperatorFactory<T> {
+public final class ClockFeedback extends AbstractStreamOperator<Void> implements OneInputStreamOperator<Pacing, Void> {
     private static final long serialVersionUID = 1L;
-    private static final long EVERY_MS = 100;
+    private static final Logger LOG = LoggerFactory.getLogger(ClockFeedback.class);
 
-    /** The name under which the source listens. */
-    private final String name;
+    public static final OutputTag<Pacing> PACING = new OutputTag<>("pacing", TypeInformation.of(Pacing.class));
 
-    private ClockFeedback(String name) {
-        this.name = name;
+    /** How often a clock should be fed back, also while it stands still. */
+    public static final long EVERY_MS = 40;
+
+    private final transient OperatorEventGateway jobManager;
+
+    private ClockFeedback(StreamOperatorParameters<Void> parameters) {
+        super(parameters);
+        jobManager = parameters
+                .getOperatorEventDispatcher()
+                .getOperatorEventGateway(parameters.getStreamConfig().getOperatorID());
     }
 
-    /** Adds an operator with this name, chained to {@code clocked}. */
-    public static <T> void connect(
-            String name, SingleOutputStreamOperator<T> clocked, DataStreamSource<Intake> source) {
+    /** Adds an operator with this name, chained to one that has the side output {@link #PACING}. */
+    public static void connect(String name, SingleOutputStreamOperator<?> clocked, DataStreamSource<Fetch> source) {
         ((SourceTransformation<?, ?, ?>) source.getTransformation()).setCoordinatorListeningID(name);
-        clocked.transform(name, clocked.getType(), new ClockFeedback<>(name))
+        clocked.getSideOutput(PACING)
+                .transform(
+                        name,
+                        Types.VOID,
+                        new CoordinatedFactory<Pacing, Void>(
+                                ClockFeedback.class,
+                                ClockFeedback::new,
+                                context -> new Relay(context.getCoordinatorStore(), name)))
                 .uid(name)
                 .setParallelism(clocked.getParallelism())
                 .setMaxParallelism(clocked.getTransformation().getMaxParallelism());
     }
 
     @Override
-    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // Flink's signature.
-    public <O extends StreamOperator<T>> O createStreamOperator(StreamOperatorParameters<T> parameters) {
-        return (O) new Sender<>(parameters);
+    public void processElement(StreamRecord<Pacing> element) {
+        jobManager.sendEventToCoordinator(new SourceEventWrapper(new Pacemaker.Paced(element.getValue())));
     }
 
-    @Override
-    @SuppressWarnings("rawtypes") // Flink's signature.
-    public Class<? extends StreamOperator> getStreamOperatorClass(ClassLoader loader) {
-        return Sender.class;
-    }
-
-    @Override
-    public OperatorCoordinator.Provider getCoordinatorProvider(String operator, OperatorID id) {
-        return new ClockRelay.Provider(id, name);
-    }
-
-    private static final class Sender<T> extends AbstractStreamOperator<T> implements OneInputStreamOperator<T, T> {
-        private static final long serialVersionUID = 1L;
-
-        private final transient OperatorEventGateway jobManager;
-        private transient @Nullable Watermark latest;
-
-        Sender(StreamOperatorParameters<T> parameters) {
-            super(parameters);
-            jobManager = parameters
-                    .getOperatorEventDispatcher()
-                    .getOperatorEventGateway(parameters.getStreamConfig().getOperatorID());
-        }
-
+    /** The JobManager's half, which hands each event to the source that listens under a name. */
+    private record Relay(CoordinatorStore sources, String name) implements StatelessCoordinator {
         @Override
-        @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
-        public void open() {
-            getProcessingTimeService().scheduleWithFixedDelay(now -> send(), EVERY_MS, EVERY_MS);
-        }
-
-        @Override
-        public void processElement(StreamRecord<T> element) {}
-
-        @Override
-        public void processWatermark(Watermark mark) {
-            latest = mark;
-        }
-
-        /** Also while it stands still, as the pacer starts afresh whenever a reader joins. */
-        private void send() {
-            if (latest != null) {
-                jobManager.sendEventToCoordinator(new SourceEventWrapper(new Pacemaker.ClockAt(latest.getTimestamp())));
+        public void handleEventFromOperator(int subtask, int attempt, OperatorEvent event) throws Exception {
+            try {
+                if (sources.get(name) instanceof OperatorCoordinator source) {
+                    source.handleEventFromOperator(0, 0, event);
+                }
+            } catch (RejectedExecutionException e) {
+                LOG.debug("The source is being restored, and will hear the next event", e);
             }
         }
     }

@@ -1,7 +1,7 @@
 package io.polyband.job.intake;
 
+import io.polyband.feed.TickDecoder;
 import io.polyband.filter.Tick;
-import io.polyband.record.TickDecoder;
 import java.io.Serializable;
 
 /** Lets a {@link TickSource} read a view's events, so that they get the ticks' clock, pacing and dead letters. */

@@ -1,10 +1,10 @@
 package io.polyband.job.intake;
 
 import io.polyband.clock.PartitionProgress;
+import io.polyband.feed.TickDecoder;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.record.DeadLetter;
-import io.polyband.record.TickDecoder;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -16,7 +16,7 @@ final class PartitionReader {
     /** Takes what a partition's records hold. */
     interface Output {
         /** {@code origin} is the tick's record if the filter may have to make a dead letter of it. */
-        void tick(Tick tick, int rank, @Nullable ConsumerRecord<byte[], byte[]> origin);
+        void tick(Tick tick, int rank, @Nullable Origin origin);
 
         void unreadable(DeadLetter letter);
     }
@@ -33,15 +33,21 @@ final class PartitionReader {
         decoder = topics.decoder(partition.topic());
     }
 
-    void read(List<ConsumerRecord<byte[], byte[]>> records, long now, Output out) {
+    /** Returns how many bytes the records had. */
+    long read(List<ConsumerRecord<byte[], byte[]>> records, long now, Output out) {
+        long bytes = 0;
         for (ConsumerRecord<byte[], byte[]> record : records) {
+            bytes += Math.max(0, record.serializedValueSize()) + Math.max(0, record.serializedKeySize());
             try {
                 List<Tick> decoded = decoder.decode(record.key(), record.value(), record.timestamp(), now + maxAhead);
+                Origin origin = null;
                 for (int index = 0; index < decoded.size(); index++) {
                     Tick tick = decoded.get(index);
                     progress.tick(tick.ts(), now);
                     // Only the filter knows the clock, but that is never ahead of the wall clock.
-                    out.tick(tick, progress.rank(), now - tick.ts() > maxBehind ? record : null);
+                    boolean mayBeRefused = now - tick.ts() > maxBehind;
+                    origin = origin == null && mayBeRefused ? Origin.of(record) : origin;
+                    out.tick(tick, progress.rank(), mayBeRefused ? origin : null);
                 }
                 if (!decoded.isEmpty()) {
                     progress.record(
@@ -51,5 +57,6 @@ final class PartitionReader {
                 out.unreadable(DeadLetter.of(record, e.getMessage()));
             }
         }
+        return bytes;
     }
 }

@@ -4,11 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.config.QueryJson;
 import io.polyband.input.BadInputException;
-import io.polyband.job.wire.Intake;
-import io.polyband.job.wire.WireTypes;
+import io.polyband.query.QueryChange;
 import io.polyband.record.DeadLetter;
-import io.polyband.timeline.QueryChange;
-import java.util.List;
 import java.util.Set;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
@@ -16,7 +13,7 @@ import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Reads a record of the queries topic as a change. One that is not valid is also a dead letter. */
-final class QueryFormat implements KafkaRecordDeserializationSchema<Intake> {
+final class QueryFormat implements KafkaRecordDeserializationSchema<QueryNews> {
     private static final long serialVersionUID = 1L;
 
     private final Set<String> fileIds;
@@ -26,34 +23,33 @@ final class QueryFormat implements KafkaRecordDeserializationSchema<Intake> {
     }
 
     @Override
-    public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Intake> out) {
-        read(record).forEach(out::collect);
+    public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<QueryNews> out) {
+        out.collect(read(record));
     }
 
-    List<Intake> read(ConsumerRecord<byte[], byte[]> record) {
+    QueryNews read(ConsumerRecord<byte[], byte[]> record) {
         if (record.key() == null) {
-            return List.of(new Intake.Unreadable(DeadLetter.of(record, "a query's record needs its id as the key")));
+            return new QueryNews(null, DeadLetter.of(record, "a query's record needs its id as the key"), null);
         }
         String id = new String(record.key(), UTF_8);
         if (fileIds.contains(id)) {
             String reason = "the query '" + id + "' belongs to the configuration file, and only it can change it";
             // If the id was a live query's before the file took it, that query has ended.
-            return List.of(
-                    new Intake.Unreadable(DeadLetter.of(record, reason)), new Intake.Change(QueryChange.remove(id)));
+            return new QueryNews(QueryChange.remove(id), DeadLetter.of(record, reason), null);
         }
         try {
-            return List.of(new Intake.Change(
+            return QueryNews.of(
                     record.value() == null
                             ? QueryChange.remove(id)
-                            : QueryChange.put(QueryJson.read(id, record.value()))));
+                            : QueryChange.put(QueryJson.read(id, record.value())));
         } catch (BadInputException e) {
             DeadLetter letter = DeadLetter.of(record, e.getMessage());
-            return List.of(new Intake.Unreadable(letter), new Intake.Change(QueryChange.refuse(id, letter.reason())));
+            return new QueryNews(QueryChange.refuse(id, letter.reason()), letter, null);
         }
     }
 
     @Override
-    public TypeInformation<Intake> getProducedType() {
-        return WireTypes.INTAKE;
+    public TypeInformation<QueryNews> getProducedType() {
+        return TypeInformation.of(QueryNews.class);
     }
 }

@@ -1,11 +1,10 @@
 package io.polyband.job.intake;
 
 import io.polyband.clock.Bookmark;
-import io.polyband.config.KafkaSettings;
-import io.polyband.job.wire.Intake;
-import io.polyband.timeline.QueryChange;
+import io.polyband.query.QueryChange;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
+import io.polyband.topic.KafkaSettings;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -38,7 +37,8 @@ record QueryHistory(KafkaSettings kafka, String topic, QueryFormat format) {
      * @param onlyIds if records may have gone unread, the ids that the topic still knows; any other query has ended
      * @param ends where reading carries on
      */
-    record Found(List<Intake> records, @Nullable Set<String> onlyIds, String topicId, Map<TopicPartition, Long> ends) {}
+    record Found(
+            List<QueryNews> records, @Nullable List<String> onlyIds, String topicId, Map<TopicPartition, Long> ends) {}
 
     /** Reads to the present end, for a job that has read up to the saved splits. */
     Found read(List<KafkaPartitionSplit> saved) {
@@ -68,7 +68,7 @@ record QueryHistory(KafkaSettings kafka, String topic, QueryFormat format) {
             long written = ends.values().stream().mapToLong(Long::longValue).sum()
                     - readBefore.values().stream().mapToLong(Long::longValue).sum();
             boolean missedSome = remade || reading.newRecords < written;
-            return new Found(reading.records(), missedSome ? reading.ids : null, topicId, ends);
+            return new Found(reading.records(), missedSome ? List.copyOf(reading.ids) : null, topicId, ends);
         } catch (KafkaException e) {
             throw new BrokerException(kafka, e);
         }
@@ -98,7 +98,7 @@ record QueryHistory(KafkaSettings kafka, String topic, QueryFormat format) {
         private final QueryFormat format;
         private final Map<Integer, Long> readBefore;
         private final Map<String, QueryChange> old = new LinkedHashMap<>();
-        private final List<Intake> news = new ArrayList<>();
+        private final List<QueryNews> news = new ArrayList<>();
 
         Reading(QueryFormat format, Map<Integer, Long> readBefore) {
             this.format = format;
@@ -108,21 +108,20 @@ record QueryHistory(KafkaSettings kafka, String topic, QueryFormat format) {
         void take(ConsumerRecord<byte[], byte[]> record) {
             boolean isNew = record.offset() >= readBefore.getOrDefault(record.partition(), 0L);
             newRecords += isNew ? 1 : 0;
-            for (Intake intake : format.read(record)) {
-                if (isNew) {
-                    news.add(intake);
-                }
-                if (intake instanceof Intake.Change read) {
-                    ids.add(read.change().id());
-                    if (!isNew) {
-                        old.merge(read.change().id(), read.change(), (earlier, later) -> later.after(earlier));
-                    }
-                }
+            QueryNews read = format.read(record);
+            QueryChange change = read.change();
+            if (isNew) {
+                news.add(read);
+            } else if (change != null) {
+                old.merge(change.id(), change, (earlier, later) -> later.after(earlier));
+            }
+            if (change != null) {
+                ids.add(change.id());
             }
         }
 
-        List<Intake> records() {
-            news.addAll(0, old.values().stream().map(Intake.Change::new).toList());
+        List<QueryNews> records() {
+            news.addAll(0, old.values().stream().map(QueryNews::of).toList());
             return news;
         }
     }

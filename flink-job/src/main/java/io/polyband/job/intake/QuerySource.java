@@ -1,9 +1,8 @@
 package io.polyband.job.intake;
 
 import io.polyband.config.Config;
-import io.polyband.config.KafkaSettings;
-import io.polyband.job.wire.Intake;
 import io.polyband.topic.Clients;
+import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
 import java.util.Map;
 import java.util.Set;
@@ -21,16 +20,16 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 
 /**
  * The queries topic, through Flink's Kafka source and a {@link QuerySourceReader}. It runs at a parallelism of 1, so
- * that every lane sees the changes in one order.
+ * that the changes have one order.
  */
-public final class QuerySource implements Source<Intake, KafkaPartitionSplit, KafkaSourceEnumState> {
+public final class QuerySource implements Source<QueryNews, KafkaPartitionSplit, KafkaSourceEnumState> {
     private static final long serialVersionUID = 1L;
 
     private final KafkaSettings kafka;
     private final String job;
     private final String topic;
     private final QueryFormat format;
-    private final KafkaSource<Intake> connector;
+    private final KafkaSource<QueryNews> connector;
 
     /** The source for a job whose configuration holds the queries with these ids. */
     public QuerySource(Config config, Set<String> fileIds) {
@@ -38,7 +37,7 @@ public final class QuerySource implements Source<Intake, KafkaPartitionSplit, Ka
         job = config.name();
         topic = Topic.QUERIES.of(job);
         format = new QueryFormat(fileIds);
-        connector = KafkaSource.<Intake>builder()
+        connector = KafkaSource.<QueryNews>builder()
                 .setProperties(Clients.consumerProperties(kafka, Map.of("commit.offsets.on.checkpoint", "false")))
                 .setClientIdPrefix(topic)
                 .setTopics(topic)
@@ -48,7 +47,7 @@ public final class QuerySource implements Source<Intake, KafkaPartitionSplit, Ka
     }
 
     @Override
-    public SourceReader<Intake, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
+    public SourceReader<QueryNews, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
         return new QuerySourceReader(connector.createReader(context), new QueryHistory(kafka, topic, format));
     }
 

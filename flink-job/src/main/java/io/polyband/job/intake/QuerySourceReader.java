@@ -1,8 +1,8 @@
 package io.polyband.job.intake;
 
 import io.polyband.clock.Bookmark;
+import io.polyband.epoch.Start;
 import io.polyband.input.BadInputException;
-import io.polyband.job.wire.Intake;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
  * Emits the {@link QueryHistory}, starts the run, and then leaves the topic to the connector's reader. A checkpoint
  * falls before or after the whole history.
  */
-final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSplit> {
-    private final SourceReader<Intake, KafkaPartitionSplit> connector;
+final class QuerySourceReader implements SourceReader<QueryNews, KafkaPartitionSplit> {
+    private final SourceReader<QueryNews, KafkaPartitionSplit> connector;
     private final QueryHistory history;
 
     /** The splits that have come before the start. */
@@ -33,7 +33,7 @@ final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSpli
 
     private boolean started;
 
-    QuerySourceReader(SourceReader<Intake, KafkaPartitionSplit> connector, QueryHistory history) {
+    QuerySourceReader(SourceReader<QueryNews, KafkaPartitionSplit> connector, QueryHistory history) {
         this.connector = connector;
         this.history = history;
     }
@@ -53,7 +53,7 @@ final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSpli
     }
 
     @Override
-    public InputStatus pollNext(ReaderOutput<Intake> output) throws Exception {
+    public InputStatus pollNext(ReaderOutput<QueryNews> output) throws Exception {
         if (started) {
             return connector.pollNext(output);
         }
@@ -62,7 +62,7 @@ final class QuerySourceReader implements SourceReader<Intake, KafkaPartitionSpli
             return InputStatus.NOTHING_AVAILABLE;
         }
         found.join().records().forEach(output::collect);
-        output.collect(new Intake.Start(run.join(), found.join().onlyIds()));
+        output.collect(QueryNews.of(new Start(run.join(), found.join().onlyIds(), null)));
 
         found.join().records().clear();
         started = true;

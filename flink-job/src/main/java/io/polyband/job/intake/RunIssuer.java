@@ -1,9 +1,9 @@
 package io.polyband.job.intake;
 
-import io.polyband.config.KafkaSettings;
 import io.polyband.coordinator.Result;
 import io.polyband.record.Stats;
 import io.polyband.topic.Follower;
+import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
 import java.util.OptionalLong;
 import java.util.stream.LongStream;

@@ -2,7 +2,7 @@ package io.polyband.job.intake;
 
 import io.polyband.config.Config;
 import io.polyband.config.TickSettings;
-import io.polyband.job.wire.Intake;
+import io.polyband.lane.Lanes;
 import io.polyband.topic.Clients;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,7 +28,7 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  * Flink's Kafka source with a reader of our own. The connector finds and assigns partitions and stores their offsets.
  * Its reader cannot serve the clock, since it calls a partition idle after a silence even if records are waiting there.
  */
-public final class TickSource implements Source<Intake, KafkaPartitionSplit, KafkaSourceEnumState> {
+public final class TickSource implements Source<Fetch, KafkaPartitionSplit, KafkaSourceEnumState> {
     private static final long serialVersionUID = 1L;
 
     /** How often new partitions are looked for, in milliseconds. The clock stands still until they are read. */
@@ -37,8 +37,8 @@ public final class TickSource implements Source<Intake, KafkaPartitionSplit, Kaf
     private final TickTopics topics;
     private final KafkaSource<byte[]> connector;
 
-    public TickSource(Config config) {
-        this(config, TickTopics.of(config));
+    public TickSource(Config config, Lanes lanes) {
+        this(config, TickTopics.of(config, lanes));
     }
 
     /** A source of a view's events. */
@@ -73,14 +73,14 @@ public final class TickSource implements Source<Intake, KafkaPartitionSplit, Kaf
     }
 
     @Override
-    public SourceReader<Intake, KafkaPartitionSplit> createReader(SourceReaderContext context) {
+    public SourceReader<Fetch, KafkaPartitionSplit> createReader(SourceReaderContext context) {
         return new TickSourceReader(topics, context);
     }
 
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context) {
-        return new Pacemaker(connector.createEnumerator(context), context, topics, new Pacemaker.Saved(Map.of()));
+        return new Pacemaker(connector.createEnumerator(context), context, new Pacemaker.Saved(Map.of()));
     }
 
     @Override
@@ -97,7 +97,7 @@ public final class TickSource implements Source<Intake, KafkaPartitionSplit, Kaf
         kept.splits()
                 .forEach(known ->
                         sizes.merge(known.split().getTopic(), known.split().getPartition() + 1, Math::max));
-        return new Pacemaker(connector.restoreEnumerator(context, kept), context, topics, new Pacemaker.Saved(sizes));
+        return new Pacemaker(connector.restoreEnumerator(context, kept), context, new Pacemaker.Saved(sizes));
     }
 
     @Override

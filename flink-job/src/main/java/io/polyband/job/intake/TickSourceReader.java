@@ -1,93 +1,72 @@
 package io.polyband.job.intake;
 
 import io.polyband.clock.Bookmark;
-import io.polyband.job.wire.Intake;
+import io.polyband.clock.Pacing;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
-import org.apache.flink.api.connector.source.ReaderOutput;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.flink.api.connector.source.SourceEvent;
-import org.apache.flink.api.connector.source.SourceReader;
 import org.apache.flink.api.connector.source.SourceReaderContext;
+import org.apache.flink.connector.base.source.reader.SingleThreadMultiplexSourceReaderBase;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
-import org.apache.flink.core.io.InputStatus;
+import org.apache.flink.metrics.groups.SourceReaderMetricGroup;
 import org.apache.kafka.common.TopicPartition;
 
-/** The task thread's side of reading ticks: it emits what the {@link Fetcher} has read, and owns the offsets. */
-final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit> {
-    private static final long PACE_EVERY_MS = 100;
+/** The task thread's side of reading ticks: it emits what the {@link TickFetcher} has read, and owns the offsets. */
+final class TickSourceReader
+        extends SingleThreadMultiplexSourceReaderBase<TickFetcher.Read, Fetch, KafkaPartitionSplit, TopicPartition> {
+    private static final long PACE_EVERY_MS = 40;
 
     private final TickTopics topics;
-    private final SourceReaderContext context;
-    private final Handover<Fetcher.Fetch> handover = new Handover<>(2);
-    private final Fetcher fetcher;
-    private final Thread thread;
-
-    /** For each partition, the offset after the last record emitted. */
-    private final Map<TopicPartition, Bookmark> bookmarks = new HashMap<>();
-
+    private final Position position;
     private final NavigableMap<Long, Map<TopicPartition, Bookmark>> byCheckpoint = new TreeMap<>();
     private Map<String, Integer> savedSizes = Map.of();
-    private long pacedAt;
 
     TickSourceReader(TickTopics topics, SourceReaderContext context) {
+        this(topics, context, new Position(context));
+    }
+
+    private TickSourceReader(TickTopics topics, SourceReaderContext context, Position position) {
+        super(
+                () -> new TickFetcher(topics, context, () -> position.pacing, position.commits),
+                (read, output, split) -> output.collect(position.pass(read)),
+                context.getConfiguration(),
+                context);
         this.topics = topics;
-        this.context = context;
-        fetcher = new Fetcher(topics, handover);
-        fetcher.register(context.metricGroup().addGroup("polyband"));
-        thread = new Thread(fetcher, "polyband-ticks-" + context.getIndexOfSubtask());
-        thread.setDaemon(true);
-    }
-
-    @Override
-    public void start() {
-        thread.start();
-    }
-
-    @Override
-    public InputStatus pollNext(ReaderOutput<Intake> output) {
-
-        Fetcher.Fetch fetch = handover.poll();
-        if (fetch == null) {
-            return InputStatus.NOTHING_AVAILABLE;
-        }
-        fetch.records().forEach(output::collect);
-        bookmarks.putAll(fetch.bookmarks());
-        if (Math.abs(fetch.progress().at() - pacedAt) >= PACE_EVERY_MS) {
-            pacedAt = fetch.progress().at();
-            context.sendSourceEventToCoordinator(new Pacemaker.Reported(fetch.progress()));
-        }
-        return InputStatus.MORE_AVAILABLE;
-    }
-
-    @Override
-    public CompletableFuture<Void> isAvailable() {
-        return handover.available();
+        this.position = position;
     }
 
     @Override
     public void addSplits(List<KafkaPartitionSplit> splits) {
         // A savepoint may hold partitions of a topic that the configuration no longer names, and a slow discovery may
         // overlap with the next and find a partition twice.
+        List<KafkaPartitionSplit> taken = new ArrayList<>();
         for (KafkaPartitionSplit split : splits) {
-            if (topics.names().contains(split.getTopic()) && !bookmarks.containsKey(split.getTopicPartition())) {
+            if (topics.names().contains(split.getTopic())
+                    && !position.bookmarks.containsKey(split.getTopicPartition())) {
                 // A partition that was added since the state was saved has lost ticks unless it still begins at 0.
                 boolean added = split.getPartition() >= savedSizes.getOrDefault(split.getTopic(), Integer.MAX_VALUE)
                         && split.getStartingOffset() == Bookmark.BEGINNING;
                 KafkaPartitionSplit start = added ? new KafkaPartitionSplit(split.getTopicPartition(), 0) : split;
-                bookmarks.put(start.getTopicPartition(), BookmarkSplit.bookmarkOf(start));
-                fetcher.assign(start);
+                position.bookmarks.put(start.getTopicPartition(), BookmarkSplit.bookmarkOf(start));
+                taken.add(start);
             }
+        }
+        if (!taken.isEmpty()) {
+            super.addSplits(taken);
         }
     }
 
     @Override
     public void handleSourceEvents(SourceEvent event) {
         if (event instanceof Pacemaker.Paced paced) {
-            fetcher.paceBy(paced.pace());
+            position.pacing = paced.pacing();
         } else if (event instanceof Pacemaker.Saved saved) {
             savedSizes = saved.topicSizes();
         }
@@ -95,15 +74,15 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
 
     @Override
     public List<KafkaPartitionSplit> snapshotState(long checkpoint) {
-        byCheckpoint.put(checkpoint, Map.copyOf(bookmarks));
-        return bookmarks.entrySet().stream()
-                .<KafkaPartitionSplit>map(partition -> new BookmarkSplit(partition.getKey(), partition.getValue()))
-                .toList();
+        byCheckpoint.put(checkpoint, Map.copyOf(position.bookmarks));
+        return super.snapshotState(checkpoint);
     }
 
     @Override
     public void notifyCheckpointComplete(long checkpoint) {
-        fetcher.commit(byCheckpoint.getOrDefault(checkpoint, Map.of()));
+        if (!position.bookmarks.isEmpty()) {
+            position.commits.add(byCheckpoint.getOrDefault(checkpoint, Map.of()));
+        }
         byCheckpoint.headMap(checkpoint, true).clear();
     }
 
@@ -113,12 +92,49 @@ final class TickSourceReader implements SourceReader<Intake, KafkaPartitionSplit
     }
 
     @Override
-    public void notifyNoMoreSplits() {}
+    protected TopicPartition initializedState(KafkaPartitionSplit split) {
+        return split.getTopicPartition();
+    }
 
     @Override
-    public void close() throws InterruptedException {
-        handover.close();
-        thread.interrupt();
-        thread.join();
+    protected KafkaPartitionSplit toSplitType(String id, TopicPartition partition) {
+        return new BookmarkSplit(partition, Objects.requireNonNull(position.bookmarks.get(partition)));
+    }
+
+    @Override
+    protected void onSplitFinished(Map<String, TopicPartition> finished) {
+        throw new IllegalStateException("A partition has no end");
+    }
+
+    /** How far the task has come. The fetcher reads the pacing and takes the commits. */
+    private static final class Position {
+        /** For each partition, the offset after the last record emitted. */
+        final Map<TopicPartition, Bookmark> bookmarks = new HashMap<>();
+
+        final Queue<Map<TopicPartition, Bookmark>> commits = new ConcurrentLinkedQueue<>();
+        volatile Pacing pacing = Pacing.NONE;
+
+        private final SourceReaderContext context;
+        private long pacedAt;
+
+        Position(SourceReaderContext context) {
+            this.context = context;
+        }
+
+        Fetch pass(TickFetcher.Read read) {
+            bookmarks.putAll(read.bookmarks());
+            SourceReaderMetricGroup metrics = context.metricGroup();
+            // The base has counted the fetch as one record.
+            metrics.getIOMetricGroup().getNumRecordsInCounter().inc(read.records() - 1L);
+            metrics.getIOMetricGroup().getNumBytesInCounter().inc(read.bytes());
+            metrics.getNumRecordsInErrorsCounter().inc(read.fetch().unreadable().size());
+
+            long now = read.fetch().report().progress().at();
+            if (Math.abs(now - pacedAt) >= PACE_EVERY_MS) {
+                pacedAt = now;
+                context.sendSourceEventToCoordinator(new Pacemaker.Ask());
+            }
+            return read.fetch();
+        }
     }
 }

@@ -2,15 +2,15 @@ package io.polyband.job.intake;
 
 import io.polyband.clock.Ranks;
 import io.polyband.config.Config;
-import io.polyband.config.KafkaSettings;
 import io.polyband.config.SourceSettings;
 import io.polyband.config.StaleAfter;
 import io.polyband.config.TickSettings;
+import io.polyband.feed.TickDecoder;
+import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
-import io.polyband.job.wire.Lanes;
-import io.polyband.record.TickDecoder;
-import io.polyband.record.TickJson;
+import io.polyband.lane.Lanes;
 import io.polyband.source.SourceDecoder;
+import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
 import java.io.Serializable;
 import java.time.Duration;
@@ -30,16 +30,18 @@ record TickTopics(
         KafkaSettings kafka,
         TickSettings ticks,
         List<String> names,
-        @Nullable EventFormat events) implements Serializable {
+        Lanes lanes,
+        @Nullable EventFormat events)
+        implements Serializable {
 
-    static TickTopics of(Config config) {
+    static TickTopics of(Config config, Lanes lanes) {
         List<String> names = Stream.concat(
                         Stream.of(Topic.TICKS.of(config.name())),
                         config.ticks().sources().stream().map(SourceSettings::topic))
                 .distinct()
                 .sorted()
                 .toList();
-        return new TickTopics(config.name(), config.kafka(), config.ticks(), names, null);
+        return new TickTopics(config.name(), config.kafka(), config.ticks(), names, lanes, null);
     }
 
     static TickTopics ofEvents(Config config, String topic, Duration lateness, EventFormat format) {
@@ -53,7 +55,7 @@ record TickTopics(
                 ticks.staleAfter(),
                 ticks.maxItems(),
                 List.of());
-        return new TickTopics(config.name(), config.kafka(), settings, List.of(topic), format);
+        return new TickTopics(config.name(), config.kafka(), settings, List.of(topic), Lanes.FIRST, format);
     }
 
     /** The consumer group to which offsets are committed, for lag monitors alone. */
@@ -71,7 +73,7 @@ record TickTopics(
     }
 
     int lane(Tick tick) {
-        return events == null ? Lanes.of(tick.item()) : events.lane(tick);
+        return events == null ? lanes.of(tick.item()) : events.lane(tick);
     }
 
     TickDecoder decoder(String topic) {

@@ -3,9 +3,8 @@ package io.polyband.job.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.config.Config;
-import io.polyband.config.KafkaSettings;
-import io.polyband.job.wire.Outgoing;
 import io.polyband.topic.Clients;
+import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
 import java.time.Duration;
 import java.util.Map;
@@ -53,7 +52,7 @@ public final class Sinks {
     }
 
     /** Leaves the Kafka timestamp to the producer: an old event time would have retention delete the record at once. */
-    static ProducerRecord<byte[], byte[]> toTopic(String topic, Outgoing record) {
+    public static ProducerRecord<byte[], byte[]> toTopic(String topic, Outgoing record) {
         String key = record.key();
         return new ProducerRecord<>(topic, key == null ? null : key.getBytes(UTF_8), record.value());
     }

@@ -1,16 +1,19 @@
 package io.polyband.job.solver;
 
+import io.polyband.coordinator.Step;
 import io.polyband.filter.Statement;
-import io.polyband.query.Query;
-import io.polyband.timeline.QueryChange;
-import io.polyband.timeline.Step;
+import io.polyband.query.QueryChange;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
 
 /**
  * What the solver has yet to hear. It stays small however long the solver is busy, by keeping only each item's newest
@@ -20,19 +23,48 @@ final class Inbox {
     private static final int KEPT_PER_ITEM = 64;
 
     /** Everything since the last request, up to the event time {@code now}. */
-    record Request(long now, Collection<QueryChange> changes, List<Statement> statements) {}
+    record Request(
+            long now,
+            Collection<QueryChange> changes,
+            List<Statement> statements,
+            Set<String> shared,
+            Map<String, Double> prices) {}
 
     private Map<String, QueryChange> changes = new LinkedHashMap<>();
     private Map<String, Deque<Statement>> statements = new LinkedHashMap<>();
+    private Set<String> shared = new HashSet<>();
+    private Map<String, Double> prices = Map.of();
     private long now;
 
     /** An inbox that starts with all that is in force at {@code now}. */
-    Inbox(Collection<Query> queries, Collection<Statement> latest, long now) {
-        add(new Step(
-                now, List.copyOf(latest), queries.stream().map(QueryChange::put).toList()));
+    Inbox(Collection<QueryChange> queries, Collection<Statement> latest, Collection<String> shared, long now) {
+        add(List.of(new Step(now, List.copyOf(latest), List.copyOf(queries))), shared);
     }
 
-    synchronized void add(Step step) {
+    /** Takes steps, and the items that other shards have begun to read too. */
+    synchronized void add(List<Step> steps, Collection<String> nowShared) {
+        boolean wasEmpty = statements.isEmpty();
+        steps.forEach(this::add);
+        shared.addAll(nowShared);
+        if (wasEmpty || !changes.isEmpty()) {
+            notifyAll();
+        }
+    }
+
+    /** Takes the other shards' prices. */
+    synchronized void add(Map<String, Double> elsewhere) {
+        prices = elsewhere;
+    }
+
+    /** Waits out {@code millis}, unless queries change. */
+    synchronized void rest(long millis) throws InterruptedException {
+        long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+        while (changes.isEmpty() && end - System.nanoTime() > 0) {
+            TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());
+        }
+    }
+
+    private void add(Step step) {
         now = step.ts();
         step.changes().forEach(change -> changes.put(change.id(), change));
         for (Statement statement : step.statements()) {
@@ -42,31 +74,25 @@ final class Inbox {
             }
             kept.add(statement);
         }
-        notifyAll();
     }
 
-    /** Waits up to {@code millis} for news, and returns what there is. */
-    @SuppressWarnings("WaitNotInLoop") // An early return is just a request with no news.
-    Request take(long millis) throws InterruptedException {
-        Map<String, QueryChange> takenChanges;
-        Map<String, Deque<Statement>> takenStatements;
-        long takenAt;
+    /** Waits for news. */
+    Request take() throws InterruptedException {
+        Map<String, Deque<Statement>> taken;
+        Request request;
         synchronized (this) {
-            if (changes.isEmpty() && statements.isEmpty()) {
-                wait(millis);
+            while (changes.isEmpty() && statements.isEmpty()) {
+                wait();
             }
-            takenChanges = changes;
-            takenStatements = statements;
-            takenAt = now;
+            taken = statements;
+            request = new Request(now, changes.values(), new ArrayList<>(), shared, prices);
             changes = new LinkedHashMap<>();
             statements = new LinkedHashMap<>();
+            shared = new HashSet<>();
+            prices = Map.of();
         }
-        return new Request(
-                takenAt,
-                takenChanges.values(),
-                takenStatements.values().stream()
-                        .flatMap(Collection::stream)
-                        .sorted(Comparator.comparingLong(Statement::ts))
-                        .toList());
+        taken.values().forEach(request.statements()::addAll);
+        request.statements().sort(Comparator.comparingLong(Statement::ts));
+        return request;
     }
 }

@@ -1,169 +1,161 @@
 package io.polyband.job.solver;
 
-import io.polyband.clock.TickClock;
-import io.polyband.config.Config;
-import io.polyband.config.KafkaSettings;
-import io.polyband.filter.Statement;
-import io.polyband.job.wire.Release;
-import io.polyband.job.wire.Report;
-import io.polyband.policies.Policies;
-import io.polyband.query.Query;
-import io.polyband.solver.BandSettings;
-import io.polyband.solver.ExactPolicy;
-import io.polyband.solver.Policy;
-import io.polyband.timeline.QueryChange;
-import io.polyband.timeline.Step;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
-import java.util.List;
+import io.polyband.band.BandSettings;
+import io.polyband.band.Policy;
+import io.polyband.band.Proposal;
+import io.polyband.job.report.Effort;
+import io.polyband.job.stage.CoordinatedFactory;
+import io.polyband.job.stage.StageBuilder;
+import io.polyband.shard.Recompute;
+import io.polyband.solver.Policies;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.concurrent.RejectedExecutionException;
+import org.apache.flink.api.common.operators.MailboxExecutor;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.runtime.jobgraph.OperatorID;
+import org.apache.flink.runtime.operators.coordination.OperatorEventGateway;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
 import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
 import org.apache.flink.util.function.SerializableSupplier;
 
-/**
- * Hands the timeline's steps to a {@link SolverThread}, at a parallelism of 1, and reports what it has done. A solver
- * that fails or overruns its time limit is replaced by {@code exact} for a while, then tried again. Neither results nor
- * checkpoints ever wait for it, and it has no state to store.
- */
-public final class SolverOperator extends AbstractStreamOperator<Report>
-        implements OneInputStreamOperator<Release, Report> {
+/** Hands each shard's recompute events to its {@link Supervisor}, and passes on what the solver proposes. It saves nothing. */
+public final class SolverOperator extends AbstractStreamOperator<Proposal>
+        implements OneInputStreamOperator<Recompute, Proposal> {
     private static final long serialVersionUID = 1L;
 
-    /** The longest that one request may take, in milliseconds. */
-    static final long TIME_LIMIT_MS = 60_000;
+    public static final OutputTag<Effort> EFFORT = new OutputTag<>("effort", TypeInformation.of(Effort.class));
 
-    /** How long {@code exact} stands in after the first failure. It doubles with each further one. */
-    static final long FIRST_PAUSE_MS = 5_000;
+    static final long SUPERVISE_MS = 100;
 
-    private static final long LONGEST_PAUSE_MS = 600_000;
-
-    /** A thread that hangs cannot be killed. With this many left behind, the policy is not tried again. */
-    private static final int MAX_HUNG_THREADS = 2;
-
-    private static final long NOT_PAUSED = Long.MAX_VALUE;
-
-    private final List<Query> fileQueries;
     private final SerializableSupplier<Policy> policies;
-    private final SerializableSupplier<BandChannel> channels;
-
-    private transient Map<String, Query> queries;
-    private transient Map<String, Statement> latest;
-    private transient List<Thread> abandoned;
-    private transient BandChannel channel;
-    private transient BandLedger ledger;
-    private transient volatile SolverThread solver;
+    private final transient MailboxExecutor mailbox;
+    private final transient OperatorEventGateway jobManager;
+    private final transient Map<Integer, Supervisor> shards = new HashMap<>();
     private transient Counter failures;
-    private transient long pausedUntil;
-    private transient long earlierRecomputations;
-    private transient long time;
+    private transient volatile double solveMillis;
 
-    SolverOperator(
-            List<Query> fileQueries,
+    private SolverOperator(
+            StreamOperatorParameters<Proposal> parameters,
             SerializableSupplier<Policy> policies,
-            SerializableSupplier<BandChannel> channels) {
-        this.fileQueries = fileQueries;
+            OperatorEventGateway jobManager) {
+        super(parameters);
         this.policies = policies;
-        this.channels = channels;
+        this.jobManager = jobManager;
+        mailbox = parameters.getMailboxExecutor();
     }
 
-    public static SolverOperator of(Config config) {
-        BandSettings bands = config.bands();
-        KafkaSettings kafka = config.kafka();
-        String job = config.name();
-        return new SolverOperator(
-                config.queries(), () -> Policies.create(bands), () -> new KafkaBandChannel(kafka, job));
+    public static SingleOutputStreamOperator<Proposal> add(BandSettings bands, DataStream<Recompute> events) {
+        return events.transform(
+                        "solver",
+                        TypeInformation.of(Proposal.class),
+                        new CoordinatedFactory<Recompute, Proposal>(
+                                SolverOperator.class,
+                                parameters -> connected(parameters, bands),
+                                context -> new PriceExchange()))
+                .uid("solvers")
+                .setBufferTimeout(StageBuilder.AT_ONCE);
+    }
+
+    private static SolverOperator connected(StreamOperatorParameters<Proposal> parameters, BandSettings bands) {
+        OperatorID id = parameters.getStreamConfig().getOperatorID();
+        SolverOperator operator = new SolverOperator(
+                parameters,
+                () -> Policies.create(bands),
+                parameters.getOperatorEventDispatcher().getOperatorEventGateway(id));
+        parameters
+                .getOperatorEventDispatcher()
+                .registerEventHandler(id, event -> operator.hear((PriceExchange.Prices) event));
+        return operator;
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
     public void open() {
-        queries = new LinkedHashMap<>();
-        fileQueries.forEach(query -> queries.put(query.id(), query));
-        latest = new LinkedHashMap<>();
-        abandoned = new ArrayList<>();
-        time = TickClock.NONE;
-        pausedUntil = NOT_PAUSED;
-        // Made here, so that a solver whose jars the task managers lack fails the job with its message.
-        Policy first = policies.get();
-        channel = channels.get();
-        ledger = new BandLedger(channel, this::now);
-        solver = start(() -> first);
-
-        MetricGroup metrics = getMetricGroup().addGroup("polyband");
-        failures = metrics.counter("solverFailures");
-        metrics.gauge("bandUpdates", ledger::sent);
-        metrics.gauge("solveTimeMs", () -> solver.solveMillis());
+        // A solver whose jars the task managers lack fails the job here, with its message.
+        var unused = policies.get();
+        MetricGroup own = getMetricGroup().addGroup("polyband");
+        failures = own.counter("solverFailures");
+        own.gauge("solveTimeMs", () -> solveMillis);
+        getProcessingTimeService()
+                .scheduleWithFixedDelay(
+                        now -> shards.values().forEach(Supervisor::supervise), SUPERVISE_MS, SUPERVISE_MS);
     }
 
-    /** The timeline's pulse comes ten times a second, so this needs no timer. */
     @Override
-    public void processElement(StreamRecord<Release> element) {
-        if (element.getValue() instanceof Release.Steps released) {
-            ledger.enter(released.run());
-            for (Step step : released.steps()) {
-                remember(step);
-                solver.inbox.add(step);
-                time = step.ts();
-            }
-        } else if (element.getValue() instanceof Release.Pulse pulse) {
-            supervise();
-            long recomputations = earlierRecomputations + solver.recomputations();
-            output.collect(new StreamRecord<>(new Report.Solved(pulse.standing(), ledger.sent(), recomputations)));
-        }
+    public void processElement(StreamRecord<Recompute> element) {
+        shards.computeIfAbsent(element.getValue().shard(), shard -> new Supervisor(shard, new Host()))
+                .accept(element.getValue());
+    }
+
+    /** Proposals belong to no epoch. */
+    @Override
+    public void processWatermark(Watermark mark) {}
+
+    @Override
+    public void finish() {
+        shards.values().forEach(Supervisor::stop);
+        shards.clear();
     }
 
     @Override
     public void close() throws Exception {
-        if (solver != null) {
-            solver.abandon();
-            channel.close();
-        }
+        finish();
         super.close();
     }
 
-    private void remember(Step step) {
-        for (Statement statement : step.statements()) {
-            latest.compute(
-                    statement.item(), (item, old) -> statement.kind() == Statement.Kind.WITHDRAWN ? null : statement);
-        }
-        for (QueryChange change : step.changes()) {
-            queries.compute(change.id(), (id, old) -> change.query());
-        }
+    private void hear(PriceExchange.Prices elsewhere) {
+        Optional.ofNullable(shards.get(elsewhere.shard())).ifPresent(shard -> shard.hearPrices(elsewhere.prices()));
     }
 
-    private void supervise() {
-        abandoned.removeIf(thread -> !thread.isAlive());
-        if (solver.isBroken(TIME_LIMIT_MS)) {
-            long pause = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS << Math.min(failures.getCount(), Byte.SIZE));
-            LOG.error("The solver has failed or is over its time limit; sources send every change for {} ms", pause);
+    private final class Host implements Supervisor.Host {
+        @Override
+        public Policy newPolicy() {
+            return policies.get();
+        }
+
+        @Override
+        public long now() {
+            return getProcessingTimeService().getCurrentProcessingTime();
+        }
+
+        @Override
+        public void later(Runnable action) {
+            try {
+                mailbox.execute(action::run, "a solver's reply");
+            } catch (RejectedExecutionException e) {
+                LOG.debug("The task has ended", e);
+            }
+        }
+
+        @Override
+        public void propose(Proposal proposal) {
+            output.collect(new StreamRecord<>(proposal));
+        }
+
+        @Override
+        public void solved(int shard, SolverThread.Reply reply) {
+            if (reply.recomputations() > 0) {
+                solveMillis = reply.millis();
+                output.collect(EFFORT, new StreamRecord<>(new Effort(0, reply.recomputations())));
+            }
+            if (!reply.prices().isEmpty()) {
+                jobManager.sendEventToCoordinator(new PriceExchange.Prices(shard, reply.prices()));
+            }
+        }
+
+        @Override
+        public void failed() {
             failures.inc();
-            pausedUntil = now() + pause;
-            replace(ExactPolicy::new);
-        } else if (now() >= pausedUntil && abandoned.size() < MAX_HUNG_THREADS) {
-            pausedUntil = NOT_PAUSED;
-            replace(policies);
         }
-    }
-
-    private void replace(Supplier<Policy> next) {
-        solver.abandon();
-        abandoned.add(solver);
-        earlierRecomputations += solver.recomputations();
-        solver = start(next);
-    }
-
-    private SolverThread start(Supplier<Policy> policy) {
-        SolverThread thread =
-                new SolverThread(new Inbox(queries.values(), latest.values(), time), policy, ledger, this::now);
-        thread.start();
-        return thread;
-    }
-
-    private long now() {
-        return getProcessingTimeService().getCurrentProcessingTime();
     }
 }

@@ -1,54 +1,78 @@
 package io.polyband.job.solver;
 
-import io.polyband.filter.Band;
-import io.polyband.query.Query;
-import io.polyband.solver.Policy;
-import io.polyband.timeline.QueryChange;
-import java.util.LinkedHashMap;
+import io.polyband.band.Policy;
+import io.polyband.band.Proposal;
+import io.polyband.band.Proposer;
+import io.polyband.query.QueryChange;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One policy's life: it withdraws its predecessor's bands, then answers the newest request until it is abandoned. */
+/** One policy's life: it answers the newest request until it fails or is abandoned. */
 final class SolverThread extends Thread {
     private static final Logger LOG = LoggerFactory.getLogger(SolverThread.class);
-    private static final long RETRY_CHECK_MS = 500;
     private static final long NOT_BUSY = Long.MAX_VALUE;
+    private static final long PRICES_EVERY_MS = 200;
+
+    /** On a backlog there is always news. Resting this many times as long as an answer took leaves the CPU to the ticks. */
+    private static final int REST = 8;
+
+    private static final long SHORTEST_REST_MS = 2;
+    private static final long LONGEST_REST_MS = 2_000;
+
+    /**
+     * What came of a request.
+     *
+     * @param changes those that the proposals allow for
+     * @param prices now and then, those of the items that other shards read too
+     */
+    record Reply(
+            SolverThread from,
+            Collection<QueryChange> changes,
+            List<Proposal> proposals,
+            Map<String, Double> prices,
+            long recomputations,
+            double millis) {}
 
     final Inbox inbox;
-    private final Supplier<Policy> policies;
-    private final BandLedger ledger;
-    private final LongSupplier wall;
 
+    private final Policy policy;
+    private final Proposer proposer;
+    private final Consumer<Reply> out;
+    private final LongSupplier wall;
+    private final Set<String> shared = new HashSet<>();
+    private long pricedAt;
     private volatile boolean abandoned;
     private volatile long busySince = NOT_BUSY;
-    private volatile long recomputations;
-    private volatile double solveMillis;
 
-    SolverThread(Inbox inbox, Supplier<Policy> policies, BandLedger ledger, LongSupplier wall) {
-        super("polyband-solver");
+    SolverThread(int shard, Inbox inbox, Policy policy, Consumer<Reply> out, LongSupplier wall) {
+        super("polyband-solver-" + shard);
         setDaemon(true);
         this.inbox = inbox;
-        this.policies = policies;
-        this.ledger = ledger;
+        this.policy = policy;
+        this.out = out;
         this.wall = wall;
+        proposer = new Proposer(shard, policy);
     }
 
     @Override
     public void run() {
         try {
-            Inbox.Request request = inbox.take(1);
-            ledger.withdrawAll(request.now());
-            Policy policy = policies.get();
-            for (long checkedAt = System.nanoTime(); !abandoned; request = inbox.take(RETRY_CHECK_MS)) {
-                answer(policy, request);
-                if (System.nanoTime() - checkedAt >= TimeUnit.MILLISECONDS.toNanos(RETRY_CHECK_MS)) {
-                    checkedAt = System.nanoTime();
-                    ledger.retry(request.now());
-                }
+            while (!abandoned) {
+                Inbox.Request request = inbox.take();
+                Reply reply = answer(request);
+                out.accept(reply);
+                // Bands for new queries are rough, and are soon worth choosing again.
+                long rest = request.changes().isEmpty() ? (long) (REST * reply.millis()) : 0;
+                inbox.rest(Math.max(SHORTEST_REST_MS, Math.min(LONGEST_REST_MS, rest)));
             }
         } catch (InterruptedException e) {
             LOG.debug("The solver was stopped");
@@ -64,48 +88,43 @@ final class SolverThread extends Thread {
         return !isAlive() || wall.getAsLong() - limit > busySince;
     }
 
-    /** Stops the thread if it can be stopped, and silences it in any case. */
+    /** Stops the thread if it can be stopped. */
     void abandon() {
         abandoned = true;
         interrupt();
     }
 
-    long recomputations() {
-        return recomputations;
-    }
-
-    /** How long the last request took that needed a solver run. */
-    double solveMillis() {
-        return solveMillis;
-    }
-
-    private void answer(Policy policy, Inbox.Request request) {
-        if (request.changes().isEmpty() && request.statements().isEmpty()) {
-            return;
-        }
-        request.statements().forEach(ledger::hear);
-        Map<String, Band> bands = new LinkedHashMap<>();
+    private Reply answer(Inbox.Request request) {
         long start = System.nanoTime();
+        long recomputations = policy.recomputations();
+        List<Proposal> proposals = new ArrayList<>();
         busySince = wall.getAsLong();
-        for (QueryChange change : request.changes()) {
-            Query query = change.query();
-            if (query == null) {
-                policy.remove(change.id());
-            } else {
-                policy.put(query);
-            }
-        }
-        request.statements().forEach(policy::observe);
-        policy.plan(request.now(), bands::put);
+        request.changes().forEach(proposer::apply);
+        request.statements().forEach(proposer::observe);
+        request.prices().forEach(policy::priceElsewhere);
+        proposer.plan(request.now(), proposals::add);
+        Map<String, Double> prices = prices(request, proposals);
         busySince = NOT_BUSY;
-        if (policy.recomputations() > recomputations) {
-            recomputations = policy.recomputations();
-            solveMillis = (System.nanoTime() - start) / 1e6;
+        return new Reply(
+                this,
+                request.changes(),
+                proposals,
+                prices,
+                policy.recomputations() - recomputations,
+                (System.nanoTime() - start) / 1e6);
+    }
+
+    private Map<String, Double> prices(Inbox.Request request, List<Proposal> proposals) {
+        proposals.stream()
+                .filter(proposal -> proposal.band() == null)
+                .map(Proposal::item)
+                .forEach(shared::remove);
+        shared.addAll(request.shared());
+        Map<String, Double> prices = new HashMap<>();
+        if (Math.abs(wall.getAsLong() - pricedAt) >= PRICES_EVERY_MS) {
+            pricedAt = wall.getAsLong();
+            shared.forEach(item -> prices.put(item, policy.price(item)));
         }
-        bands.forEach((item, band) -> {
-            if (!abandoned) {
-                ledger.send(item, band, request.now());
-            }
-        });
+        return prices;
     }
 }

@@ -1,4 +1,4 @@
-/** Runs the policy off the task thread, watches over it, and sends its bands to Kafka. */
+/** The stage that proposes bands for one shard. It only advises, so neither results nor checkpoints ever wait for it. */
 @NullMarked
 package io.polyband.job.solver;
 

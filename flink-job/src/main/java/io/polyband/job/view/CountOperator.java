@@ -3,9 +3,9 @@ package io.polyband.job.view;
 import io.polyband.clock.TickClock;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.filter.Filter;
-import io.polyband.job.wire.Intake;
-import io.polyband.job.wire.Lanes;
-import io.polyband.job.wire.TickBatch;
+import io.polyband.job.intake.ClockFeedback;
+import io.polyband.job.intake.TickBatch;
+import io.polyband.lane.Lanes;
 import io.polyband.view.local.ViewSpec;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.KeyCounter;
@@ -13,15 +13,14 @@ import java.io.DataInput;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import java.util.Objects;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.metrics.Counter;
-import org.apache.flink.runtime.state.KeyGroupRange;
-import org.apache.flink.runtime.state.KeyGroupRangeAssignment;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
@@ -37,7 +36,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
  * is the namespace of its state and timers. The clock of the events leaves here as a watermark.
  */
 final class CountOperator extends AbstractStreamOperator<ViewInput>
-        implements OneInputStreamOperator<Intake, ViewInput>, Triggerable<Integer, String> {
+        implements OneInputStreamOperator<TickBatch, ViewInput>, Triggerable<Integer, String> {
     private static final long serialVersionUID = 1L;
 
     private final ViewSettings settings;
@@ -60,10 +59,6 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
     CountOperator(ViewSettings settings, Duration idleAfter) {
         this.settings = settings;
         this.idleAfter = idleAfter.toMillis();
-    }
-
-    static int key(Intake intake) {
-        return Lanes.key(((Intake.Ticks) intake).batch().lane());
     }
 
     @Override
@@ -90,6 +85,7 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
     }
 
     @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
     public void open() throws Exception {
         super.open();
         spec = ViewParts.spec(settings);
@@ -98,27 +94,34 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
         names = new TickBatch.Names();
         events = ViewMetrics.group(getMetricGroup(), settings.id()).counter("events");
         lateEvents = ViewMetrics.group(getMetricGroup(), settings.id()).counter("lateEvents");
-        KeyGroupRange own = KeyGroupRangeAssignment.computeKeyGroupRangeForOperatorIndex(
-                Lanes.KEY_GROUPS,
-                getRuntimeContext().getTaskInfo().getNumberOfParallelSubtasks(),
-                getRuntimeContext().getTaskInfo().getIndexOfThisSubtask());
-        lastLane = IntStream.range(0, Lanes.COUNT)
-                .filter(lane -> own.contains(Lanes.keyGroup(lane)))
+        TaskInfo task = getRuntimeContext().getTaskInfo();
+        lastLane = Lanes.FIRST
+                .all()
+                .filter(lane ->
+                        Lanes.FIRST.subtask(lane, task.getNumberOfParallelSubtasks()) == task.getIndexOfThisSubtask())
                 .max()
                 .orElseThrow();
+        // Every subtask has the same clock but for a moment, so one speaks for all.
+        if (task.getIndexOfThisSubtask() == 0) {
+            getProcessingTimeService()
+                    .scheduleWithFixedDelay(
+                            now -> output.collect(ClockFeedback.PACING, new StreamRecord<>(clock.pacing())),
+                            0,
+                            ClockFeedback.EVERY_MS);
+        }
         lastOccupied = Long.MIN_VALUE;
     }
 
     @Override
-    public void processElement(StreamRecord<Intake> element) throws Exception {
-        TickBatch batch = ((Intake.Ticks) element.getValue()).batch();
+    public void processElement(StreamRecord<TickBatch> element) throws Exception {
+        TickBatch batch = element.getValue();
         List<ViewInput.Event> unpacked = new ArrayList<>();
         batch.forEach(names, (tick, rank, origin) -> unpacked.add(EventTicks.event(tick)));
         for (ViewInput.Event event : unpacked) {
             count(event);
         }
         if (batch.lane() == lastLane) {
-            clock.update(batch.progress());
+            clock.update(Objects.requireNonNull(batch.progress()));
             if (clock.time() > timers.currentWatermark()) {
                 super.processWatermark(new Watermark(clock.time()));
             }

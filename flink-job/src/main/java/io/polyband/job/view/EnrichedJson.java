@@ -7,7 +7,7 @@ import io.polyband.view.field.Value;
 import io.polyband.view.local.Answer;
 import io.polyband.view.local.Cached;
 import io.polyband.view.local.ViewSpec;
-import io.polyband.view.lookup.Fetcher;
+import io.polyband.view.lookup.Requester;
 import io.polyband.view.where.Verdict;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -61,12 +61,12 @@ public final class EnrichedJson {
     }
 
     /** The record that closes an evaluation, after {@code rows} rows. */
-    public byte[] end(Answer answer, int rows, Fetcher.Report report) {
+    public byte[] end(Answer answer, int rows, Requester.Report report) {
         return end(answer, rows, report, null);
     }
 
     /** The same, with the reason why a field was not published as a tick, if one was not. */
-    byte[] end(Answer answer, int rows, Fetcher.Report report, @Nullable String unpublished) {
+    byte[] end(Answer answer, int rows, Requester.Report report, @Nullable String unpublished) {
         return record("end", json -> {
             json.writeNumberField("windowEnd", answer.windowEnd());
             json.writeNumberField("rows", rows);

@@ -3,11 +3,11 @@ package io.polyband.job.view;
 import static java.util.Objects.requireNonNull;
 
 import io.polyband.config.view.ViewSettings;
+import io.polyband.feed.TickDecoder;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.job.intake.EventFormat;
-import io.polyband.job.wire.Lanes;
-import io.polyband.record.TickDecoder;
+import io.polyband.lane.Lanes;
 import io.polyband.source.EventDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
@@ -41,7 +41,7 @@ record EventTicks(ViewSettings view, List<String> skipped) implements EventForma
 
     @Override
     public int lane(Tick tick) {
-        return Lanes.of(tick.item().substring(0, tick.item().lastIndexOf(SEPARATOR)));
+        return Lanes.FIRST.of(tick.item().substring(0, tick.item().lastIndexOf(SEPARATOR)));
     }
 
     @Override

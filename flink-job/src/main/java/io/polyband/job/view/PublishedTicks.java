@@ -1,9 +1,9 @@
 package io.polyband.job.view;
 
 import io.polyband.config.view.ViewSettings;
+import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
 import io.polyband.query.Excerpt;
-import io.polyband.record.TickJson;
 import io.polyband.view.field.Value;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.polyband.job.view;
 
-import io.polyband.job.wire.Parts;
+import io.polyband.job.state.Parts;
 import io.polyband.view.local.Entry;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.KeyCounter;
 import io.polyband.view.window.SlidingWindows;
-import io.polyband.view.window.Table;
+import io.polyband.view.window.StateMap;
 import java.io.DataInput;
 import java.io.IOException;
 import java.util.Optional;
@@ -70,8 +70,8 @@ record Stored<V>(Parts.Writer<V> writer, Parts.Reader<V> reader) {
     }
 
     /** A table of such values in keyed state, under whichever key and namespace are current. */
-    <K> Table<K, V> table(MapState<K, byte[]> state) {
-        return new Table<>() {
+    <K> StateMap<K, V> table(MapState<K, byte[]> state) {
+        return new StateMap<>() {
             @Override
             public @Nullable V get(K key) {
                 return unchecked(() -> Optional.ofNullable(state.get(key)))

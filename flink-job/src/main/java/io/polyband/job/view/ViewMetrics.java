@@ -1,7 +1,7 @@
 package io.polyband.job.view;
 
 import io.polyband.view.local.Answer;
-import io.polyband.view.lookup.Fetcher;
+import io.polyband.view.lookup.Requester;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.slf4j.Logger;
@@ -36,7 +36,7 @@ final class ViewMetrics {
         return operator.addGroup("polyband").addGroup("view", view);
     }
 
-    void evaluated(Answer answer, Fetcher.Report report, int keysHeld, long now) {
+    void evaluated(Answer answer, Requester.Report report, int keysHeld, long now) {
         evaluations.inc();
         lookups.inc(report.lookups());
         failedLookups.inc(report.failed());

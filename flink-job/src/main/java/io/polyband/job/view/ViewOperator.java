@@ -3,18 +3,17 @@ package io.polyband.job.view;
 import static java.util.Objects.requireNonNull;
 
 import io.polyband.config.view.ViewSettings;
+import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
-import io.polyband.job.wire.Outgoing;
-import io.polyband.job.wire.WireTypes;
-import io.polyband.record.TickJson;
+import io.polyband.job.sink.Outgoing;
 import io.polyband.view.field.Value;
 import io.polyband.view.local.Answer;
 import io.polyband.view.local.Evaluation;
 import io.polyband.view.local.LocalView;
 import io.polyband.view.local.ViewSpec;
-import io.polyband.view.lookup.Fetcher;
 import io.polyband.view.lookup.RateLimiter;
 import io.polyband.view.lookup.Reply;
+import io.polyband.view.lookup.Requester;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.WindowQueue;
 import java.io.DataInput;
@@ -28,6 +27,7 @@ import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.base.IntSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
@@ -52,10 +52,10 @@ import org.jspecify.annotations.Nullable;
 final class ViewOperator extends AbstractStreamOperator<Outgoing>
         implements OneInputStreamOperator<ViewInput, Outgoing> {
     /** The fields that go to the ticks topic. */
-    static final OutputTag<Outgoing> PUBLISHED = new OutputTag<>("published", WireTypes.OUTGOING);
+    static final OutputTag<Outgoing> PUBLISHED = new OutputTag<>("published", TypeInformation.of(Outgoing.class));
 
     private static final long serialVersionUID = 1L;
-    private static final Fetcher.Report NO_LOOKUPS = new Fetcher.Report(0, 0, null);
+    private static final Requester.Report NO_LOOKUPS = new Requester.Report(0, 0, null);
 
     /** The share of the deadline that look-ups may take. The rest is for joining and sending. */
     private static final double LOOKUP_SHARE = 0.95;
@@ -72,7 +72,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     private transient EnrichedJson json;
     private transient PublishedTicks published;
     private transient ViewMetrics measures;
-    private transient @Nullable Fetcher fetcher;
+    private transient @Nullable Requester fetcher;
 
     /** Whether a window is being evaluated, or is about to be. */
     private transient boolean busy;
@@ -146,7 +146,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     public void open() throws Exception {
         super.open();
         measures = new ViewMetrics(getMetricGroup(), settings.id());
-        fetcher = new Fetcher(ViewParts.service(settings), limiter, new Replies(), ViewOperator::now);
+        fetcher = new Requester(ViewParts.service(settings), limiter, new Replies(), ViewOperator::now);
         evaluateSoon();
     }
 
@@ -178,7 +178,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
 
     private void evaluate() throws Exception {
         WindowQueue.Closed window = requireNonNull(windows.next());
-        Fetcher lookups = requireNonNull(fetcher);
+        Requester lookups = requireNonNull(fetcher);
         Iterable<byte[]> stored =
                 Objects.requireNonNullElse(candidatesOf(window.end()).get(), List.of());
         Iterable<KeyCount> counts = () -> StreamSupport.stream(stored.spliterator(), false)
@@ -196,7 +196,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         lookups.fetch(keys, settings.upkeep().budget(), deadline, report -> mail(() -> answer(evaluation, report)));
     }
 
-    private void answer(Evaluation evaluation, Fetcher.Report report) throws Exception {
+    private void answer(Evaluation evaluation, Requester.Report report) throws Exception {
         Answer answer = evaluation.answer();
         List<Answer.Row> rows = settings.emit() == ViewSettings.Emit.WINDOWS ? answer.rows() : List.of();
         rows.forEach(row -> emit(settings.id(), json.row(answer.windowEnd(), row)));
@@ -253,7 +253,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         return System.currentTimeMillis();
     }
 
-    private final class Replies implements Fetcher.Listener {
+    private final class Replies implements Requester.Listener {
         @Override
         public void replied(String key, Reply reply, long at) {
             mail(() -> accept(key, reply, at));

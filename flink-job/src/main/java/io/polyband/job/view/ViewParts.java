@@ -9,7 +9,7 @@ import io.polyband.view.lookup.JdbcEndpoint;
 import io.polyband.view.lookup.JdbcService;
 import io.polyband.view.lookup.RateLimiter;
 import io.polyband.view.lookup.Service;
-import io.polyband.view.policy.Policy;
+import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.where.Where;
 import io.polyband.view.window.SlidingWindows;
 import java.util.List;
@@ -47,8 +47,8 @@ public final class ViewParts {
                 upkeep.maxKeys());
     }
 
-    public static Policy policy(ViewSettings.PolicyName name) {
-        return Policy.named(name.name().toLowerCase(Locale.ROOT));
+    public static LookupPolicy policy(ViewSettings.PolicyName name) {
+        return LookupPolicy.named(name.name().toLowerCase(Locale.ROOT));
     }
 
     static ViewSpec spec(ViewSettings view) {

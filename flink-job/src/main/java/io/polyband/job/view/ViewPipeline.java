@@ -7,21 +7,21 @@ import io.polyband.config.TickSettings;
 import io.polyband.config.view.EventSettings;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.job.intake.ClockFeedback;
+import io.polyband.job.intake.Fetch;
 import io.polyband.job.intake.SetAside;
+import io.polyband.job.intake.TickBatch;
 import io.polyband.job.intake.TickSource;
+import io.polyband.job.sink.Outgoing;
 import io.polyband.job.sink.Sinks;
-import io.polyband.job.wire.Codec;
-import io.polyband.job.wire.CodecType;
-import io.polyband.job.wire.Intake;
-import io.polyband.job.wire.Lanes;
-import io.polyband.job.wire.Outgoing;
-import io.polyband.job.wire.WireTypes;
+import io.polyband.job.stage.LaneKeys;
+import io.polyband.lane.Lanes;
 import io.polyband.topic.Topic;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.configuration.CheckpointingOptions;
@@ -72,23 +72,22 @@ public final class ViewPipeline {
 
     private void build() {
         String id = view.id();
-        DataStreamSource<Intake> source =
-                env.fromSource(source(), WatermarkStrategy.noWatermarks(), name("events"), WireTypes.INTAKE);
-        SingleOutputStreamOperator<Intake> events = source.uid(name("events"))
-                .process(new SetAside(), WireTypes.INTAKE)
-                .name(name("check"))
-                .uid(name("check"));
-        SingleOutputStreamOperator<ViewInput> counted = events.keyBy(CountOperator::key, Types.INT)
+        DataStreamSource<Fetch> source = env.fromSource(
+                source(), WatermarkStrategy.noWatermarks(), name("events"), TypeInformation.of(Fetch.class));
+        SingleOutputStreamOperator<TickBatch> events = SetAside.ticks(name("check"), source.uid(name("events")));
+        LaneKeys keys = new LaneKeys(Lanes.FIRST);
+        SingleOutputStreamOperator<ViewInput> counted = events.keyBy(batch -> keys.of(batch.lane()), Types.INT)
                 .transform(
                         name("count"),
                         new CodecType<>(ViewInput.class, new InputCodec()),
                         new CountOperator(view, config.ticks().idleAfter()))
                 .uid(name("count"))
-                .setParallelism(Math.min(env.getParallelism(), Lanes.COUNT))
-                .setMaxParallelism(Lanes.KEY_GROUPS);
+                .setParallelism(
+                        Math.min(env.getParallelism(), (int) Lanes.FIRST.all().count()))
+                .setMaxParallelism(Lanes.FIRST.count());
         ClockFeedback.connect(name("feedback"), counted, source);
         SingleOutputStreamOperator<Outgoing> enriched = counted.keyBy(input -> id, Types.STRING)
-                .transform(name("evaluate"), WireTypes.OUTGOING, new ViewOperator(view, limiterFile()))
+                .transform(name("evaluate"), TypeInformation.of(Outgoing.class), new ViewOperator(view, limiterFile()))
                 .uid(name("evaluate"))
                 .forceNonParallel();
 

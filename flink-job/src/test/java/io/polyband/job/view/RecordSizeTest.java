@@ -8,7 +8,7 @@ import io.polyband.config.ConfigFile;
 import io.polyband.view.field.Value;
 import io.polyband.view.local.Answer;
 import io.polyband.view.local.Cached;
-import io.polyband.view.lookup.Fetcher;
+import io.polyband.view.lookup.Requester;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +60,7 @@ class RecordSizeTest {
         String reason = "the database refused the query: " + "x".repeat(2_000_000);
         Answer answer = new Answer(0, List.of(), 0, 0, 0, 1, reason);
 
-        for (Fetcher.Report report : List.of(new Fetcher.Report(1, 1, reason), new Fetcher.Report(0, 0, null))) {
+        for (Requester.Report report : List.of(new Requester.Report(1, 1, reason), new Requester.Report(0, 0, null))) {
             assertThat(fitting(json.end(answer, 0, report)).get("reason").asText())
                     .startsWith("the database refused")
                     .endsWith("...");

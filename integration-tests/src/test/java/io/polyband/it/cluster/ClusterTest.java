@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.polyband.feed.BandRecord;
 import io.polyband.it.ChildJvm;
 import io.polyband.it.JobTopics;
 import io.polyband.it.MarketFeed;
 import io.polyband.it.Promise;
 import io.polyband.it.SaslBroker;
-import io.polyband.record.BandRecord;
 import io.polyband.record.Stats;
 import io.polyband.topic.Topic;
 import java.io.IOException;

@@ -4,13 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.polyband.config.Config;
+import io.polyband.delivery.Totals;
 import io.polyband.filter.Tick;
 import io.polyband.it.JobTopics;
 import io.polyband.it.MarketFeed;
 import io.polyband.it.Promise;
 import io.polyband.it.RunningJob;
 import io.polyband.it.SharedBroker;
-import io.polyband.timeline.Totals;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.polyband.config.view;
 import io.polyband.config.view.LookupSettings.Backend;
 import io.polyband.config.view.LookupSettings.RateLimit;
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
+import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
 import io.polyband.time.Durations;
 import java.time.Duration;
@@ -23,7 +23,7 @@ final class LookupSection {
 
     private LookupSection() {}
 
-    static LookupSettings read(Value value) {
+    static LookupSettings read(YamlValue value) {
         Mapping lookup = value.mapping("http", "jdbc", "fields", "rate-limit", "timeout", "concurrency");
         boolean http = lookup.has("http");
         if (http == lookup.has("jdbc")) {
@@ -40,30 +40,30 @@ final class LookupSection {
                 lookup.get("rate-limit")
                         .map(rate -> rate.as(LookupSection::rate))
                         .orElse(null),
-                lookup.get("timeout").map(Value::positiveDuration).orElse(DEFAULT_TIMEOUT),
+                lookup.get("timeout").map(YamlValue::positiveDuration).orElse(DEFAULT_TIMEOUT),
                 lookup.get("concurrency")
                         .map(number -> number.integer(1, MAX_CONCURRENCY))
                         .orElse(http ? HTTP_CONCURRENCY : JDBC_CONCURRENCY));
     }
 
-    private static Map<String, String> fields(Value value, boolean http) {
+    private static Map<String, String> fields(YamlValue value, boolean http) {
         Mapping written = value.openMapping();
         if (written.has("count")) {
             throw written.key("count").error("'count' is the key's number of events; give the field another name");
         }
         Map<String, String> fields = new LinkedHashMap<>();
         for (String name : written.keys()) {
-            Value source = written.require(name);
+            YamlValue source = written.require(name);
             fields.put(name, http ? source.pointer() : source.text().replaceFirst("^/", ""));
         }
         return fields;
     }
 
-    private static Backend http(Value value) {
+    private static Backend http(YamlValue value) {
         Mapping http = value.mapping("url", "headers", "batch");
         Map<String, String> headers = new LinkedHashMap<>();
         http.get("headers")
-                .map(Value::openMapping)
+                .map(YamlValue::openMapping)
                 .ifPresent(written -> written.keys()
                         .forEach(name -> headers.put(name, written.require(name).text())));
         return new LookupSettings.Http(
@@ -72,15 +72,15 @@ final class LookupSection {
                 http.get("batch").map(LookupSection::batch).orElse(null));
     }
 
-    private static LookupSettings.Batch batch(Value value) {
+    private static LookupSettings.Batch batch(YamlValue value) {
         Mapping batch = value.mapping("size", "records", "key");
         return new LookupSettings.Batch(
                 batch.require("size").integer(1, MAX_BATCH),
-                batch.get("records").map(Value::pointer).orElse(""),
-                batch.get("key").map(Value::pointer).orElse(null));
+                batch.get("records").map(YamlValue::pointer).orElse(""),
+                batch.get("key").map(YamlValue::pointer).orElse(null));
     }
 
-    private static Backend jdbc(Value value) {
+    private static Backend jdbc(YamlValue value) {
         Mapping jdbc = value.mapping("url", "user", "password", "query");
         String url = jdbc.require("url").text();
         if (!url.startsWith("jdbc:")) {
@@ -95,8 +95,8 @@ final class LookupSection {
         }
         return new LookupSettings.Jdbc(
                 url,
-                jdbc.get("user").map(Value::text).orElse(null),
-                jdbc.get("password").map(Value::text).orElse(null),
+                jdbc.get("user").map(YamlValue::text).orElse(null),
+                jdbc.get("password").map(YamlValue::text).orElse(null),
                 query);
     }
 

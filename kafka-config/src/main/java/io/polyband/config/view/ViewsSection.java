@@ -3,7 +3,7 @@ package io.polyband.config.view;
 import io.polyband.config.view.ViewSettings.Emit;
 import io.polyband.config.view.ViewSettings.PolicyName;
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.Value;
+import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
 import io.polyband.time.EpochUnit;
 import java.time.Duration;
@@ -32,7 +32,7 @@ public final class ViewsSection {
     /** Reads the views under the root. {@code topicName} checks the name of a topic, and returns it. */
     public static List<ViewSettings> read(Mapping root, UnaryOperator<String> topicName) {
         Map<String, ViewSettings> views = new LinkedHashMap<>();
-        for (Value value : root.list("views")) {
+        for (YamlValue value : root.list("views")) {
             ViewSettings view = view(value, topicName);
             ViewSettings first = views.putIfAbsent(view.id(), view);
             if (first != null) {
@@ -42,7 +42,7 @@ public final class ViewsSection {
         return List.copyOf(views.values());
     }
 
-    private static ViewSettings view(Value value, UnaryOperator<String> topicName) {
+    private static ViewSettings view(YamlValue value, UnaryOperator<String> topicName) {
         Mapping view = value.mapping(
                 "id",
                 "events",
@@ -64,7 +64,7 @@ public final class ViewsSection {
                 view.get("events").map(events -> events(events, topicName)).orElse(null),
                 window(view.require("window").mapping("size", "slide")),
                 lookup,
-                view.get("where").map(Value::text).orElse(null),
+                view.get("where").map(YamlValue::text).orElse(null),
                 upkeep(view),
                 view.choice("emit", Emit.WINDOWS),
                 view.get("publish")
@@ -79,15 +79,15 @@ public final class ViewsSection {
         return text;
     }
 
-    private static EventSettings events(Value value, UnaryOperator<String> topicName) {
+    private static EventSettings events(YamlValue value, UnaryOperator<String> topicName) {
         Mapping events = value.mapping("topic", "only", "key", "ts", "ts-unit", "lateness");
         Map<String, List<String>> only = new LinkedHashMap<>();
-        events.get("only").map(Value::openMapping).ifPresent(conditions -> {
+        events.get("only").map(YamlValue::openMapping).ifPresent(conditions -> {
             for (String pointer : conditions.keys()) {
                 only.put(
                         conditions.key(pointer).pointer(),
                         conditions.require(pointer).oneOrMore().stream()
-                                .map(Value::text)
+                                .map(YamlValue::text)
                                 .toList());
             }
         });
@@ -96,14 +96,14 @@ public final class ViewsSection {
                 only,
                 events.get("key")
                         .filter(key -> !key.text().equals(ViewSettings.KEY))
-                        .map(Value::pointer)
+                        .map(YamlValue::pointer)
                         .orElse(null),
-                events.get("ts").map(Value::pointer).orElse(null),
+                events.get("ts").map(YamlValue::pointer).orElse(null),
                 events.get("ts-unit").flatMap(ViewsSection::unit).orElse(null),
-                events.get("lateness").map(Value::duration).orElse(null));
+                events.get("lateness").map(YamlValue::duration).orElse(null));
     }
 
-    private static Optional<EpochUnit> unit(Value symbol) {
+    private static Optional<EpochUnit> unit(YamlValue symbol) {
         Optional<EpochUnit> unit = EpochUnit.ofSymbol(symbol.text());
         if (unit.isEmpty() && !symbol.text().equalsIgnoreCase("auto")) {
             throw symbol.error("expected one of auto, s, ms, us, ns");
@@ -113,7 +113,7 @@ public final class ViewsSection {
 
     private static ViewSettings.Window window(Mapping window) {
         Duration size = window.require("size").positiveDuration();
-        Duration slide = window.get("slide").map(Value::positiveDuration).orElse(size);
+        Duration slide = window.get("slide").map(YamlValue::positiveDuration).orElse(size);
         if (slide.compareTo(size) > 0) {
             throw window.error("the slide is longer than the size, so some events would be in no window");
         }
@@ -124,7 +124,7 @@ public final class ViewsSection {
         return new ViewSettings.Upkeep(
                 view.choice("policy", PolicyName.IMPACT),
                 view.get("budget").map(number -> number.integer(0, MOST_KEYS)).orElse(DEFAULT_BUDGET),
-                view.get("deadline").map(Value::positiveDuration).orElse(DEFAULT_DEADLINE),
+                view.get("deadline").map(YamlValue::positiveDuration).orElse(DEFAULT_DEADLINE),
                 view.get("accuracy").map(share -> share.as(ViewsSection::share)).orElse(null),
                 view.get("max-keys").map(number -> number.integer(1, MOST_KEYS)).orElse(DEFAULT_MAX_KEYS));
     }

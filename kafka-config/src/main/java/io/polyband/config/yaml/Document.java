@@ -74,8 +74,8 @@ public final class Document {
         return new Document(Overrides.apply(root, assignment, openSections), origin);
     }
 
-    public Value root() {
-        return new Value(root, KeyPath.ROOT, origin);
+    public YamlValue root() {
+        return new YamlValue(root, KeyPath.ROOT, origin);
     }
 
     static Node compose(String text, String file, ToLongFunction<String> expandedLength) {

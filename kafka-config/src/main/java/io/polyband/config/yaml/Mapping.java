@@ -22,10 +22,10 @@ public final class Mapping {
     /** A key that is not known, and the known one that was probably meant. */
     public record NearMiss(String written, String known) {}
 
-    private final Value self;
+    private final YamlValue self;
     private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
 
-    Mapping(Value self) {
+    Mapping(YamlValue self) {
         this.self = self;
         if (self.node() instanceof MappingNode node) {
             node.getValue().forEach(this::add);
@@ -33,7 +33,7 @@ public final class Mapping {
     }
 
     private void add(NodeTuple entry) {
-        Value key = self.beside(entry.getKeyNode());
+        YamlValue key = self.beside(entry.getKeyNode());
         if (!(entry.getKeyNode() instanceof ScalarNode name)) {
             throw key.error(KEY_MUST_BE_TEXT);
         }
@@ -46,14 +46,14 @@ public final class Mapping {
     }
 
     /** The value of a key that may be absent. */
-    public Optional<Value> get(String key) {
+    public Optional<YamlValue> get(String key) {
         return Optional.ofNullable(entries.get(key))
                 .map(entry -> self.child(key, entry.getValueNode()))
                 .filter(value -> !value.isNull());
     }
 
     /** The value of a key that must be there. */
-    public Value require(String key) {
+    public YamlValue require(String key) {
         return get(key).orElseThrow(() -> error("'" + key + "' " + (has(key) ? "has no value" : "is missing")));
     }
 
@@ -65,11 +65,11 @@ public final class Mapping {
     }
 
     /** The elements of the list under a key, none if the key is absent. */
-    public List<Value> list(String key) {
-        return get(key).map(Value::list).orElse(List.of());
+    public List<YamlValue> list(String key) {
+        return get(key).map(YamlValue::list).orElse(List.of());
     }
 
-    /** The {@linkplain Value#choice constant} under a key, or the default if the key is absent. */
+    /** The {@linkplain YamlValue#choice constant} under a key, or the default if the key is absent. */
     public <E extends Enum<E>> E choice(String key, E absent) {
         return get(key).map(value -> value.choice(absent.getDeclaringClass())).orElse(absent);
     }
@@ -84,7 +84,7 @@ public final class Mapping {
     }
 
     /** One of the {@link #keys} as a value, for a key that has a syntax of its own. */
-    public Value key(String key) {
+    public YamlValue key(String key) {
         return self.beside(Objects.requireNonNull(entries.get(key)).getKeyNode());
     }
 

@@ -2,7 +2,7 @@ package io.polyband.view.local;
 
 import static java.util.Objects.requireNonNull;
 
-import io.polyband.view.window.Table;
+import io.polyband.view.window.StateMap;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
 final class Entries {
     private static final int SAMPLE = 8;
 
-    private final Table<String, Entry> byKey;
-    private final Table<Integer, String> slots;
+    private final StateMap<String, Entry> byKey;
+    private final StateMap<Integer, String> slots;
     private final int limit;
     private int size;
     private int hand;
 
-    Entries(Table<String, Entry> byKey, Table<Integer, String> slots, int limit) {
+    Entries(StateMap<String, Entry> byKey, StateMap<Integer, String> slots, int limit) {
         this.byKey = byKey;
         this.slots = slots;
         this.limit = limit;

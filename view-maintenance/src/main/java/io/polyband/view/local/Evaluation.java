@@ -2,7 +2,7 @@ package io.polyband.view.local;
 
 import static java.util.Objects.requireNonNull;
 
-import io.polyband.view.policy.Policy;
+import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.where.Verdict;
 import io.polyband.view.window.KeyCount;
 import java.util.ArrayList;
@@ -26,16 +26,16 @@ public final class Evaluation {
     /** Under an accuracy target, one part in this many of the budget goes to spot checks. */
     private static final int SPOT_CHECK_SHARE = 10;
 
-    private static final Policy AT_RANDOM = Policy.named("random");
+    private static final LookupPolicy AT_RANDOM = LookupPolicy.named("random");
 
     private final Prospect.Moment moment;
-    private final Policy policy;
+    private final LookupPolicy policy;
     private final Map<String, Prospect> prospects = new TreeMap<>();
     private int beyondLimit;
 
     private record Ranked(Prospect prospect, double priority) {}
 
-    Evaluation(Prospect.Moment moment, Policy policy) {
+    Evaluation(Prospect.Moment moment, LookupPolicy policy) {
         this.moment = moment;
         this.policy = policy;
     }
@@ -82,7 +82,7 @@ public final class Evaluation {
         int spareLeft = spare;
         List<String> keys = new ArrayList<>();
         for (Ranked next : ranking) {
-            if (keys.size() == moment.spec().budget() || next.priority() == Policy.NEVER) {
+            if (keys.size() == moment.spec().budget() || next.priority() == LookupPolicy.NEVER) {
                 break;
             }
             // Where few keys pass, an answer without any would meet the target. So a new key is always worth its

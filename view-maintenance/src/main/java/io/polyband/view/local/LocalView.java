@@ -4,9 +4,9 @@ import io.polyband.view.estimate.Estimator;
 import io.polyband.view.estimate.Gap;
 import io.polyband.view.field.Value;
 import io.polyband.view.lookup.Reply;
-import io.polyband.view.policy.Policy;
+import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.window.KeyCount;
-import io.polyband.view.window.Table;
+import io.polyband.view.window.StateMap;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
@@ -29,14 +29,15 @@ public final class LocalView {
     private static final long MAX_REST_MILLIS = Duration.ofHours(6).toMillis();
 
     private final ViewSpec spec;
-    private final Policy policy;
+    private final LookupPolicy policy;
     private final Entries entries;
     private final Estimator estimator;
     private @Nullable Evaluation current;
     private long windowEnd;
 
     /** A view that keeps its entries in the first table, and their order for eviction in the second. */
-    public LocalView(ViewSpec spec, Policy policy, Table<String, Entry> byKey, Table<Integer, String> slots) {
+    public LocalView(
+            ViewSpec spec, LookupPolicy policy, StateMap<String, Entry> byKey, StateMap<Integer, String> slots) {
         this.spec = spec;
         this.policy = policy;
         entries = new Entries(byKey, slots, spec.maxKeys());

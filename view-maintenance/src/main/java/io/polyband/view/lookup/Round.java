@@ -17,7 +17,7 @@ final class Round {
     private static final long FIRST_RETRY_MILLIS = 100;
 
     final long deadline;
-    final Consumer<Fetcher.Report> onEnd;
+    final Consumer<Requester.Report> onEnd;
     final Deque<String> waiting;
 
     /** Retries that have their place in the budget, and are sitting out their delay. */
@@ -32,7 +32,7 @@ final class Round {
     private int failed;
     private @Nullable String problem;
 
-    Round(List<String> keys, int budget, long deadline, Consumer<Fetcher.Report> onEnd) {
+    Round(List<String> keys, int budget, long deadline, Consumer<Requester.Report> onEnd) {
         this.budget = budget;
         this.deadline = deadline;
         this.onEnd = onEnd;
@@ -84,12 +84,12 @@ final class Round {
     }
 
     /** How it went. {@code lateFailure} is what became of an earlier request that missed its deadline. */
-    Fetcher.Report report(@Nullable String lateFailure) {
+    Requester.Report report(@Nullable String lateFailure) {
         fail(
                 open.size(),
                 "the service did not answer by the deadline"
                         + (lateFailure == null ? "" : "; last time, " + lateFailure));
-        return new Fetcher.Report(spent, failed, problem);
+        return new Requester.Report(spent, failed, problem);
     }
 
     private void fail(int keys, String reason) {

@@ -5,7 +5,7 @@ package io.polyband.view.policy;
  * the evaluations for which the new value would keep it right. Those count by the chance that the key is in the window
  * then, whether it has stayed or come back.
  */
-final class ImpactPolicy implements Policy {
+final class ImpactPolicy implements LookupPolicy {
     /** Each evaluation further ahead counts this much of the one before, since a later look-up could serve it too. */
     private static final double DISCOUNT = 0.95;
 

@@ -6,7 +6,7 @@ package io.polyband.view.policy;
  * <p>An entry has expired once its change interval has passed. Of the expired entries, those go first that a look-up
  * would keep fresh for the most evaluations in which they take part. Among equals the most overdue wins. Spare budget goes to those nearest expiry.
  */
-final class WindowBasedPolicy implements Policy {
+final class WindowBasedPolicy implements LookupPolicy {
     private static final double NO_VALUE_YET = 1e12;
 
     @Override

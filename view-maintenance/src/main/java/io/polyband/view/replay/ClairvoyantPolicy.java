@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.polyband.view.field.Value;
 import io.polyband.view.local.ViewSpec;
 import io.polyband.view.policy.Candidate;
-import io.polyband.view.policy.Policy;
+import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.window.KeyCount;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,12 +16,12 @@ import java.util.TreeMap;
  * Knows the future, and so shows how much room the real policies leave. It looks up only keys whose answer is wrong,
  * first those that will then be right for the most evaluations in a row. That is greedy, so the optimum may be higher.
  */
-final class ClairvoyantPolicy implements Policy {
-    private final Truth truth;
+final class ClairvoyantPolicy implements LookupPolicy {
+    private final Judge truth;
     private final Map<String, NavigableMap<Long, KeyCount>> appearances = new HashMap<>();
 
     ClairvoyantPolicy(ViewSpec spec, Recording recording) {
-        truth = new Truth(spec, recording);
+        truth = new Judge(spec, recording);
         new RecordedWindows(spec.windows(), recording).forEach((end, counts) -> {
             for (KeyCount count : counts) {
                 if (!spec.where().rulesOut(count.count())) {

@@ -3,7 +3,7 @@ package io.polyband.view.replay;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.KeyCounter;
 import io.polyband.view.window.SlidingWindows;
-import io.polyband.view.window.Table;
+import io.polyband.view.window.StateMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +41,7 @@ final class RecordedWindows {
     }
 
     private void count(String key, long time) {
-        counters.computeIfAbsent(key, k -> new KeyCounter(windows, Table.inMemory()))
+        counters.computeIfAbsent(key, k -> new KeyCounter(windows, StateMap.inMemory()))
                 .add(time, Long.MIN_VALUE);
     }
 

@@ -6,9 +6,9 @@ import io.polyband.view.local.Evaluation;
 import io.polyband.view.local.LocalView;
 import io.polyband.view.local.ViewSpec;
 import io.polyband.view.lookup.Reply;
-import io.polyband.view.policy.Policy;
+import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.window.KeyCount;
-import io.polyband.view.window.Table;
+import io.polyband.view.window.StateMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +17,7 @@ import java.util.Map;
 public final class Replay {
     private final ViewSpec spec;
     private final Recording recording;
-    private final Truth truth;
+    private final Judge truth;
     private final LocalView view;
     private int evaluations;
     private long lookups;
@@ -38,15 +38,15 @@ public final class Replay {
         void answered(Answer answer, int lookups);
     }
 
-    public Replay(ViewSpec spec, Policy policy, Recording recording) {
+    public Replay(ViewSpec spec, LookupPolicy policy, Recording recording) {
         this.spec = spec;
         this.recording = recording;
-        truth = new Truth(spec, recording);
-        view = new LocalView(spec, policy, Table.inMemory(), Table.inMemory());
+        truth = new Judge(spec, recording);
+        view = new LocalView(spec, policy, StateMap.inMemory(), StateMap.inMemory());
     }
 
     /** A policy that knows the recording's future, to set beside the real ones. */
-    public static Policy clairvoyant(ViewSpec spec, Recording recording) {
+    public static LookupPolicy clairvoyant(ViewSpec spec, Recording recording) {
         return new ClairvoyantPolicy(spec, recording);
     }
 

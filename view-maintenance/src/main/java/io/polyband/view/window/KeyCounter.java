@@ -20,7 +20,7 @@ public final class KeyCounter {
     private static final Step NOTHING = new Step(0, 0, Long.MIN_VALUE);
 
     private final SlidingWindows windows;
-    private final Table<Long, Step> steps;
+    private final StateMap<Long, Step> steps;
 
     /**
      * What is known of a window that is still open.
@@ -40,7 +40,7 @@ public final class KeyCounter {
     }
 
     /** Counts in {@code steps}, which holds this key's open windows by their end. */
-    public KeyCounter(SlidingWindows windows, Table<Long, Step> steps) {
+    public KeyCounter(SlidingWindows windows, StateMap<Long, Step> steps) {
         this.windows = windows;
         this.steps = steps;
     }

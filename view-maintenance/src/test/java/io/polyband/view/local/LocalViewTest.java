@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.polyband.view.field.Value;
 import io.polyband.view.lookup.Reply;
-import io.polyband.view.policy.Policy;
+import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.where.Where;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.SlidingWindows;
-import io.polyband.view.window.Table;
+import io.polyband.view.window.StateMap;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -27,14 +27,14 @@ class LocalViewTest {
     private static final long SLIDE = 60_000;
     private static final Reply BROKEN = new Reply.Failed(Reply.Fault.KEY, "broken");
 
-    private final Table<String, Entry> entries = Table.inMemory();
-    private final Table<Integer, String> slots = Table.inMemory();
+    private final StateMap<String, Entry> entries = StateMap.inMemory();
+    private final StateMap<Integer, String> slots = StateMap.inMemory();
     private LocalView view = view("value > 10", 2, 100);
 
     @ParameterizedTest
     @ValueSource(strings = {"impact", "wbm", "lru", "random"})
     void newKeysAreChargedToTheBudgetAndTheRestAreMissing(String policy) {
-        view = new LocalView(spec("value > 10", 2, 100), Policy.named(policy), entries, slots);
+        view = new LocalView(spec("value > 10", 2, 100), LookupPolicy.named(policy), entries, slots);
         Evaluation evaluation = begin(1, "a", "b", "c");
         List<String> keys = plan(evaluation);
         keys.forEach(key -> view.accept(key, found(20), SLIDE));
@@ -48,7 +48,7 @@ class LocalViewTest {
     void newKeysAreLookedUpEvenIfLeavingThemOutWouldMeetTheTarget() {
         ViewSpec base = spec("value > 10", 5, 100);
         ViewSpec aiming = new ViewSpec(base.windows(), base.where(), base.fields(), 5, OptionalDouble.of(0.75), 100);
-        view = new LocalView(aiming, Policy.named("impact"), entries, slots);
+        view = new LocalView(aiming, LookupPolicy.named("impact"), entries, slots);
         for (int i = 0; i < 50; i++) {
             view.accept("failing" + i, found(0), SLIDE);
         }
@@ -191,7 +191,7 @@ class LocalViewTest {
     }
 
     private LocalView view(String where, int budget, int maxKeys) {
-        return new LocalView(spec(where, budget, maxKeys), Policy.named("impact"), entries, slots);
+        return new LocalView(spec(where, budget, maxKeys), LookupPolicy.named("impact"), entries, slots);
     }
 
     private static ViewSpec spec(String where, int budget, int maxKeys) {

@@ -10,19 +10,19 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 
 /** A fetcher as a test uses it: one round at a time, waiting for its end. */
-final class Client implements Fetcher.Listener, AutoCloseable {
+final class Client implements Requester.Listener, AutoCloseable {
     static final Duration PATIENT = Duration.ofSeconds(30);
 
     final Map<String, Reply> replies = new ConcurrentHashMap<>();
-    final Fetcher fetcher;
+    final Requester fetcher;
     volatile byte[] savedLimiter = {};
 
     Client(Service service, RateLimiter limiter) {
-        fetcher = new Fetcher(service, limiter, this, System::currentTimeMillis);
+        fetcher = new Requester(service, limiter, this, System::currentTimeMillis);
     }
 
-    Fetcher.Report round(int budget, Duration deadline, String... keys) {
-        CompletableFuture<Fetcher.Report> report = new CompletableFuture<>();
+    Requester.Report round(int budget, Duration deadline, String... keys) {
+        CompletableFuture<Requester.Report> report = new CompletableFuture<>();
         fetcher.fetch(List.of(keys), budget, System.currentTimeMillis() + deadline.toMillis(), report::complete);
         return report.orTimeout(1, TimeUnit.MINUTES).join();
     }

@@ -70,7 +70,7 @@ class WindowBasedPolicyTest {
     }
 
     private static List<String> ranked(Key... keys) {
-        Policy wbm = Policy.named("wbm");
+        LookupPolicy wbm = LookupPolicy.named("wbm");
         return Stream.of(keys)
                 .sorted(Comparator.comparingDouble(wbm::priority).reversed())
                 .map(Key::key)

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import io.polyband.view.local.ViewSpec;
-import io.polyband.view.policy.Policy;
+import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.where.Where;
 import io.polyband.view.window.SlidingWindows;
 import java.time.Duration;
@@ -74,7 +74,7 @@ class ReplayTest {
         List<Double> values = new ArrayList<>();
 
         Replay.Summary summary = new Replay(
-                        spec(Where.ALWAYS, 1, OptionalDouble.empty()), Policy.named("lru"), recording)
+                        spec(Where.ALWAYS, 1, OptionalDouble.empty()), LookupPolicy.named("lru"), recording)
                 .run(
                         false,
                         (answer, lookups) -> values.add(answer.rows()
@@ -104,6 +104,6 @@ class ReplayTest {
     }
 
     private static Replay.Summary run(ViewSpec spec, String policy, Recording recording) {
-        return new Replay(spec, Policy.named(policy), recording).run(true, (answer, lookups) -> {});
+        return new Replay(spec, LookupPolicy.named(policy), recording).run(true, (answer, lookups) -> {});
     }
 }

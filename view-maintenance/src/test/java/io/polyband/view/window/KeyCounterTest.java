@@ -19,7 +19,7 @@ class KeyCounterTest {
             @ForAll @IntRange(min = 1, max = 12) int slide,
             @ForAll @Size(max = 40) List<@IntRange(min = -50, max = 50) Integer> times) {
         SlidingWindows windows = new SlidingWindows(size, slide);
-        KeyCounter counter = new KeyCounter(windows, Table.inMemory());
+        KeyCounter counter = new KeyCounter(windows, StateMap.inMemory());
         times.forEach(time -> counter.add(time, Long.MIN_VALUE));
 
         for (long end = windows.endAfter(-60); end < 100; end += slide) {
@@ -36,7 +36,7 @@ class KeyCounterTest {
     @Test
     void anEventCostsTwoWritesHoweverManyWindowsHoldIt() {
         List<Long> written = new ArrayList<>();
-        Table<Long, KeyCounter.Step> steps = new Table<>() {
+        StateMap<Long, KeyCounter.Step> steps = new StateMap<>() {
             @Override
             public KeyCounter.Step get(Long end) {
                 return null;
@@ -59,7 +59,7 @@ class KeyCounterTest {
 
     @Test
     void aLateEventCountsInTheWindowsThatAreStillOpen() {
-        KeyCounter counter = new KeyCounter(new SlidingWindows(30, 10), Table.inMemory());
+        KeyCounter counter = new KeyCounter(new SlidingWindows(30, 10), StateMap.inMemory());
 
         assertThat(counter.add(5, 20)).isEqualTo(30);
         assertThat(counter.close("k", 30).count()).isEqualTo(1);

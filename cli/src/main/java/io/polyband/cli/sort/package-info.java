@@ -1,5 +1,0 @@
-/** Sorts more entries than fit in memory, through a temporary file that is gone however the process ends. */
-@NullMarked
-package io.polyband.cli.sort;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,41 @@
+package io.polyband.band;
+
+import io.polyband.filter.Band;
+import io.polyband.filter.Statement;
+import io.polyband.query.Query;
+import java.util.function.BiConsumer;
+
+/**
+ * Chooses bands from what the sources have said, which is all that it hears. Its bands must pass the coordinator's own
+ * check, or results are degraded. An item can be sent a band only after its first statement. If the plan that follows that statement sends it none, it has band 0.
+ *
+ * <p>A policy starts empty after every restart, but bands are saved, so a first statement may come with one. It is called from one thread, and should be deterministic.
+ */
+public interface Policy {
+
+    /** Adds a query, or replaces the one with its id. Near an alert's threshold this happens often. */
+    void put(Query query);
+
+    void remove(String id);
+
+    /** Hears a statement. Under load an item's older statements may be left out, but never its newest. */
+    void observe(Statement statement);
+
+    /**
+     * Decides, after all that happened up to the event time {@code now}. It hands over only the bands that change, as
+     * each is a message. With no delay it is called again at the same time until the sources have nothing more to say,
+     * so it must come to an end. It is called for every timestamp with a statement, and should then be cheap.
+     */
+    void plan(long now, BiConsumer<String, Band> bands);
+
+    /** What one more unit of an item's band would cost this policy's queries, in messages; 0 if it sets no prices. */
+    default double price(String item) {
+        return 0;
+    }
+
+    /** Hears the sum of an item's {@link #price}s in the other shards. An item takes the narrowest band that any proposes. */
+    default void priceElsewhere(String item, double price) {}
+
+    /** How many solver runs there have been. */
+    long recomputations();
+}

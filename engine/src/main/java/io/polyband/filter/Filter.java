@@ -1,0 +1,358 @@
+package io.polyband.filter;
+
+import io.polyband.filter.Statement.Kind;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.IntPredicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Filters many items whose ticks arrive in any order. A tick waits until the clock has passed it, because a decision
+ * taken early cannot be mended: if 100.5 at time 20 is suppressed before 103 at time 10 is seen, no later statement
+ * makes the record true. Only the filter sees suppressed ticks, so it also detects staleness. It holds the latest value
+ * of items that no query reads, so that a new query can start at once.
+ *
+ * <p>A suppressed tick costs one hash look-up and allocates nothing. Not thread-safe.
+ */
+public final class Filter {
+    /** No time limit. */
+    public static final long NEVER = Long.MAX_VALUE;
+
+    /**
+     * What a filter is set up with.
+     *
+     *
+     * @param staleAfter an item's longest silence in milliseconds, or {@link #NEVER}
+     * @param maxUnwatched how many items to hold that no query reads; ticks of further ones are dropped
+     * @param maxBehind a tick further behind the clock is refused; in milliseconds, or {@link #NEVER}
+     */
+    public record Settings(ToLongFunction<String> staleAfter, int maxUnwatched, long maxBehind) {}
+
+    /** What a filter must remember through a restart, beside its items. The times are {@link Long#MIN_VALUE} for none.
+     *
+     * @param droppedUntil the newest time of a tick that was dropped for lack of room
+     * @param lostUntil ticks that were deleted unread may be as late as this
+     */
+    public record Times(long clock, long droppedUntil, long lostUntil) {
+        public static final Times NONE = new Times(Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE);
+    }
+
+    /** What became of an offered tick. */
+    public enum Outcome {
+        ON_TIME,
+        LATE,
+        TOO_FAR_BEHIND,
+        DROPPED
+    }
+
+    private final Settings settings;
+    private final Consumer<Statement> out;
+    private final Map<String, HeldItem> items = new HashMap<>();
+    private final List<HeldItem> withWaitingTicks = new ArrayList<>();
+    private final List<String> forgotten = new ArrayList<>();
+
+    private int unwatched;
+    private long clock = Long.MIN_VALUE;
+    private long droppedUntil = Long.MIN_VALUE;
+    private long lostUntil = Long.MIN_VALUE;
+
+    /** No item turns stale before this time. */
+    private long nextDeadline = NEVER;
+
+    public Filter(Settings settings, Consumer<Statement> out) {
+        this.settings = settings;
+        this.out = out;
+    }
+
+    /**
+     * Takes a tick. A late one takes effect just after the clock, if it is its item's newest.
+     *
+     * @param rank the tick's topic and partition, as a number that rises in their order
+     */
+    public Outcome offer(Tick tick, int rank) {
+        HeldItem item = items.get(tick.item());
+        if (tick.ts() <= clock && clock - tick.ts() > settings.maxBehind()) {
+            if (item != null) {
+                distrust(item, Kind.BEHIND, from -> from == rank);
+            }
+            return Outcome.TOO_FAR_BEHIND;
+        }
+        if (item == null) {
+            item = admit(tick);
+            if (item == null) {
+                return tick.ts() <= clock ? Outcome.LATE : Outcome.DROPPED;
+            }
+        }
+        item.changedSinceSnapshot = true;
+        if (item.doubt != null && item.doubt.until() == tick.ts() && tick.ts() > droppedUntil) {
+            // It came after the cause of the doubt, and takes the place of a tick that came before. A dropped
+            // tick may have come through a partition that wins the tie.
+            item.doubt = new Doubt(item.doubt.kind(), tick.ts() - 1);
+        }
+        if (tick.ts() > clock) {
+            if (item.waiting.isEmpty()) {
+                withWaitingTicks.add(item);
+            }
+            item.waiting.add(tick.ts(), tick.value(), tick.band(), tick.validForMs(), rank);
+            return Outcome.ON_TIME;
+        }
+        if (tick.ts() > item.ts || (tick.ts() == item.ts && rank >= item.rank)) {
+            item.take(tick.ts(), rank, tick.validForMs(), lostUntil);
+            takeEffect(item, clock + 1, tick.value(), tick.band());
+        }
+        return Outcome.LATE;
+    }
+
+    /**
+     * Notes that ticks were deleted unread. Any item may have had one among them, so each is stale until it ticks again.
+     * If it uses several partitions, that tick must be later than {@code until}.
+     *
+     * @param ranks the partitions in which a loss has just been found. Their waiting ticks came before it.
+     */
+    public void lose(Collection<Integer> ranks, long until) {
+        lostUntil = Math.max(lostUntil, until);
+        if (!ranks.isEmpty()) {
+            items.values().forEach(item -> distrust(item, Kind.LOST, ranks::contains));
+        }
+    }
+
+    /** Moves the clock, and decides on every tick that it has now passed. */
+    public void advance(long newClock) {
+        if (newClock <= clock) {
+            return;
+        }
+        int kept = 0;
+        for (int index = 0; index < withWaitingTicks.size(); index++) {
+            HeldItem item = withWaitingTicks.get(index);
+            release(item, newClock);
+            if (!item.waiting.isEmpty()) {
+                withWaitingTicks.set(kept++, item);
+            }
+        }
+        withWaitingTicks.subList(kept, withWaitingTicks.size()).clear();
+        expire(newClock, newClock);
+        clock = newClock;
+    }
+
+    /** While the clock stands still for lack of ticks: turns stale, just after it, whatever would be by {@code now}. */
+    public void expireAtRest(long now) {
+        expire(now, clock + 1);
+    }
+
+    /**
+     * Hands an item its band. Bands of items that have not ticked, or that no query reads, are ignored.
+     *
+     * @param ts the time from which a tighter band is stated: the earliest that the coordinator has not closed
+     */
+    public void apply(String name, Band band, long ts) {
+        HeldItem item = items.get(name);
+        if (item != null && item.watched) {
+            item.changedSinceSnapshot = true;
+            send(item, item.filter.onBand(Math.max(ts, item.statedAt), band));
+        }
+    }
+
+    /**
+     * Starts stating an item just after the clock, since a query now reads it. It is held and saved even without a tick, to
+     * show that none of its ticks can have been dropped.
+     */
+    public void watch(String name) {
+        HeldItem item = items.get(name);
+        if (item == null) {
+            item = hold(name, new WaitingTicks(), droppedUntil);
+            item.changedSinceSnapshot = true;
+        }
+        if (!item.watched) {
+            item.watched = true;
+            unwatched--;
+            restate(item);
+        }
+    }
+
+    /** Stops stating an item just after the clock. */
+    public void unwatch(String name) {
+        HeldItem item = items.get(name);
+        if (item != null && item.watched) {
+            item.watched = false;
+            item.changedSinceSnapshot = true;
+            send(item, item.filter.withdraw(clock + 1));
+            if (item.hasTicked() || !item.waiting.isEmpty()) {
+                unwatched++;
+            } else {
+                forget(item);
+            }
+        }
+    }
+
+    public long clock() {
+        return clock;
+    }
+
+    public Times times() {
+        return new Times(clock, droppedUntil, lostUntil);
+    }
+
+    /** Names each item that has been let go since the last call, and then hands over each that has changed. */
+    public void snapshotChanges(Consumer<String> remove, Consumer<ItemSnapshot> store) {
+        forgotten.forEach(remove);
+        forgotten.clear();
+        for (HeldItem item : items.values()) {
+            if (item.changedSinceSnapshot) {
+                item.changedSinceSnapshot = false;
+                store.accept(item.snapshot());
+            }
+        }
+    }
+
+    /** Carries on from an earlier filter's {@link #times()}. */
+    public void restore(Times times) {
+        clock = times.clock();
+        droppedUntil = times.droppedUntil();
+        lostUntil = times.lostUntil();
+    }
+
+    /**
+     * Takes an item back. Nothing is said of it until it is watched.
+     *
+     * @param unsaved whether the next snapshot is to hold it even if it does not change
+     */
+    public void restore(ItemSnapshot snapshot, boolean unsaved) {
+        HeldItem item = hold(snapshot.item(), new WaitingTicks(snapshot.waiting()), Long.MIN_VALUE);
+        item.strewn = snapshot.strewn();
+        item.doubt = snapshot.doubt();
+        item.ts = snapshot.ts();
+        item.rank = snapshot.rank();
+        item.validFor = snapshot.validForMs();
+        item.filter.hold(snapshot.value(), snapshot.sourceBand());
+        if (!item.waiting.isEmpty()) {
+            withWaitingTicks.add(item);
+        }
+        item.filter.onBand(clock + 1, snapshot.band());
+        item.changedSinceSnapshot = unsaved;
+    }
+
+    /** Takes an item's saved band away before it is watched, or tightens it to nothing if it is. */
+    public void dropBand(String name) {
+        HeldItem item = items.get(name);
+        if (item != null && !item.filter.wanted().equals(Band.EXACT)) {
+            item.changedSinceSnapshot = true;
+            send(item, item.filter.onBand(Math.max(clock + 1, item.statedAt), Band.EXACT));
+        }
+    }
+
+    /** After a restore, lets go of what was saved only for queries that have gone: bands, and items without a tick. */
+    public void forgetUnread() {
+        for (HeldItem item : List.copyOf(items.values())) {
+            if (!item.watched) {
+                dropBand(item.name);
+                if (!item.hasTicked() && item.waiting.isEmpty()) {
+                    unwatched--;
+                    forget(item);
+                }
+            }
+        }
+    }
+
+    /** Holds the item of a first tick, which no query reads, or drops the tick. */
+    private @Nullable HeldItem admit(Tick tick) {
+        if (unwatched >= settings.maxUnwatched()) {
+            droppedUntil = Math.max(droppedUntil, tick.ts());
+            return null;
+        }
+        return hold(tick.item(), new WaitingTicks(), droppedUntil);
+    }
+
+    /** Starts to hold an item whose ticks up to {@code missedUntil} may have been dropped. */
+    private HeldItem hold(String name, WaitingTicks waiting, long missedUntil) {
+        HeldItem item = new HeldItem(name, settings.staleAfter().applyAsLong(name), waiting);
+
+        item.doubt = missedUntil == Long.MIN_VALUE ? null : new Doubt(Kind.LOST, missedUntil);
+        unwatched++;
+        items.put(name, item);
+        return item;
+    }
+
+    private void forget(HeldItem item) {
+        items.remove(item.name);
+        forgotten.add(item.name);
+    }
+
+    /** Makes an item stale until it has a tick that is newer than all that these partitions have brought of it. */
+    private void distrust(HeldItem item, Kind why, IntPredicate ranks) {
+        boolean isNews = item.doubt == null || item.doubt.kind() != why;
+        item.distrust(why, item.newestTs(ranks));
+        if (isNews && item.watched && item.hasTicked()) {
+            turnStale(item, clock + 1);
+        }
+    }
+
+    private void release(HeldItem item, long until) {
+        WaitingTicks waiting = item.waiting;
+        while (!waiting.isEmpty() && waiting.firstTs() <= until) {
+            long ts = waiting.firstTs();
+            if (ts > nextDeadline && ts > item.deadline()) {
+                turnStale(item, item.deadline());
+            }
+            item.take(ts, waiting.firstRank(), waiting.firstValidFor(), lostUntil);
+            takeEffect(item, ts, waiting.firstValue(), waiting.firstBand());
+            waiting.removeFirst();
+        }
+    }
+
+    private void takeEffect(HeldItem item, long at, double value, double band) {
+        boolean late = at != item.ts;
+        item.stale = item.doubt != null;
+        if (!item.watched || item.doubt != null) {
+            item.filter.hold(value, item.validFor > 0 ? band : Double.NaN);
+            if (item.watched && item.doubt != null) {
+                send(item, item.filter.stale(at, item.doubt.kind(), late));
+            }
+        } else if (item.validFor > 0) {
+            send(item, item.filter.onFilteredValue(at, value, band, late));
+        } else {
+            send(item, item.filter.onValue(at, value, late));
+        }
+        nextDeadline = Math.min(nextDeadline, item.deadline());
+    }
+
+    private void restate(HeldItem item) {
+        item.stale = false;
+        if (item.deadline() <= clock || (item.doubt != null && item.hasTicked())) {
+            turnStale(item, clock + 1);
+        } else if (item.hasTicked()) {
+            send(item, item.filter.restate(clock + 1));
+            nextDeadline = Math.min(nextDeadline, item.deadline());
+        }
+    }
+
+    private void expire(long now, long latestStamp) {
+        if (now < nextDeadline) {
+            return;
+        }
+        nextDeadline = NEVER;
+        for (HeldItem item : items.values()) {
+            if (item.deadline() <= now) {
+                turnStale(item, Math.min(item.deadline(), latestStamp));
+            }
+            nextDeadline = Math.min(nextDeadline, item.deadline());
+        }
+    }
+
+    private void turnStale(HeldItem item, long ts) {
+        item.stale = true;
+        Kind why = item.doubt == null ? Kind.STALE : item.doubt.kind();
+        send(item, item.filter.stale(Math.max(ts, Math.max(clock + 1, item.statedAt)), why, false));
+    }
+
+    private void send(HeldItem item, @Nullable Statement statement) {
+        if (statement != null) {
+            item.statedAt = statement.ts();
+            out.accept(statement);
+        }
+    }
+}

@@ -1,0 +1,94 @@
+package io.polyband.filter;
+
+import java.util.function.IntPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** All that a {@link Filter} knows of one item. */
+final class HeldItem {
+    final String name;
+    final ItemFilter filter;
+    final WaitingTicks waiting;
+
+    /** How long the item may be silent if its source does not filter; {@link Filter#NEVER} for no limit. */
+    final long staleAfter;
+
+    /** The time, rank and time of validity of the latest tick that has taken effect. */
+    long ts = Long.MIN_VALUE;
+
+    int rank;
+    long validFor;
+
+    /** Whether its ticks have come through more than one partition. */
+    boolean strewn;
+
+    @Nullable
+    Doubt doubt;
+
+    /** The time of the latest statement; the next is never earlier. */
+    long statedAt = Long.MIN_VALUE;
+
+    boolean watched;
+    /** Whether it has been stated as stale, for whatever reason, since its last good tick. */
+    boolean stale;
+
+    boolean changedSinceSnapshot;
+
+    HeldItem(String name, long staleAfter, WaitingTicks waiting) {
+        this.name = name;
+        this.staleAfter = staleAfter;
+        this.waiting = waiting;
+        filter = new ItemFilter(name);
+    }
+
+    boolean hasTicked() {
+        return ts != Long.MIN_VALUE;
+    }
+
+    /** Makes a tick the item's latest, which may end its doubt. A strewn item may have lost ticks up to {@code lostUntil}. */
+    void take(long tickTs, int tickRank, long tickValidFor, long lostUntil) {
+        strewn |= hasTicked() && tickRank != rank;
+        ts = tickTs;
+        rank = tickRank;
+        validFor = tickValidFor;
+        changedSinceSnapshot = true;
+        if (doubt != null && ts > doubt.until()) {
+            doubt = null;
+        }
+        if (strewn && ts <= lostUntil) {
+            distrust(Statement.Kind.LOST, lostUntil);
+        }
+    }
+
+    /** The time of its latest tick that has taken effect, or that waits and came through one of these partitions. */
+    long newestTs(IntPredicate ranks) {
+        return Math.max(ts, waiting.newestFrom(ranks));
+    }
+
+    /** Doubts the item until it has a tick after {@code until}. */
+    void distrust(Statement.Kind why, long until) {
+        doubt = new Doubt(why, doubt == null ? until : Math.max(until, doubt.until()));
+        changedSinceSnapshot = true;
+    }
+
+    /** The first time at which the item has been silent for too long, unless it is stale or unread already. */
+    long deadline() {
+        long limit = validFor > 0 ? validFor : staleAfter;
+        return limit == Filter.NEVER || stale || !watched || !hasTicked() || Math.max(ts, 0) >= Long.MAX_VALUE - limit
+                ? Filter.NEVER
+                : ts + limit + 1;
+    }
+
+    ItemSnapshot snapshot() {
+        return new ItemSnapshot(
+                name,
+                ts,
+                rank,
+                filter.latest(),
+                filter.sourceBand(),
+                validFor,
+                waiting.toArray(),
+                strewn,
+                doubt,
+                filter.wanted());
+    }
+}

@@ -1,0 +1,141 @@
+package io.polyband.shard;
+
+import io.polyband.clock.TickClock;
+import io.polyband.coordinator.Coordinator;
+import io.polyband.coordinator.Result;
+import io.polyband.coordinator.Step;
+import io.polyband.epoch.Epoch;
+import io.polyband.epoch.EpochQueue;
+import io.polyband.filter.Statement;
+import io.polyband.lane.Statements;
+import io.polyband.plan.Plan;
+import io.polyband.query.QueryChange;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/**
+ * Puts one shard's statements and changes of queries in event-time order, and hands each closed time to its
+ * {@link Coordinator} as one step.
+ *
+ * <p>It saves nothing. A checkpoint falls between two epochs, when all up to the clock has been published, and the next
+ * run begins by stating every item and query again just after that time. Not thread-safe.
+ */
+public final class Shard {
+    /** If only items tick that no query here reads, the queries start after this much event time, as {@code unknown}. */
+    private static final long LONGEST_OPENING_MS = 5_000;
+
+    private final int number;
+    private final Coordinator coordinator;
+    private final Consumer<Recompute> solver;
+    private final EpochQueue<Plan> plans = new EpochQueue<>();
+    private final EpochQueue<Statements> heard = new EpochQueue<>();
+    private final NavigableMap<Long, Step> pending = new TreeMap<>();
+
+    /** The changes that came before any tick. They have no time of their own, and start with the first step. */
+    private final Map<String, QueryChange> timeless = new LinkedHashMap<>();
+
+    private long firstClock = TickClock.NONE;
+    private long time = TickClock.NONE;
+    private long run;
+
+    public Shard(int number, Consumer<Result> results, Consumer<Recompute> solver) {
+        this.number = number;
+        this.solver = solver;
+        coordinator = new Coordinator(result -> results.accept(result.inRun(run)));
+    }
+
+    public void accept(Plan plan) {
+        plans.add(plan.epoch().number(), plan);
+    }
+
+    public void accept(long epoch, Statements statements) {
+        heard.add(epoch, statements);
+    }
+
+    /** Publishes the results of the epochs up to this one, of which all has been heard. */
+    public void complete(long epoch) {
+        List<Step> steps = new ArrayList<>();
+        List<String> shared = new ArrayList<>();
+        for (Plan plan : plans.takeUpTo(epoch)) {
+            plan.recalled().forEach(this::add);
+            for (Statements said : heard.takeUpTo(plan.epoch().number())) {
+                said.statements().forEach(this::add);
+                shared.addAll(said.shared());
+            }
+            add(plan);
+            release(plan.epoch(), steps);
+        }
+        // The solver goes first, since its answer is the more use the sooner it comes.
+        if (!steps.isEmpty() || !shared.isEmpty()) {
+            solver.accept(new Recompute(number, steps, shared));
+        }
+        steps.forEach(coordinator::take);
+    }
+
+    /** See {@link Coordinator#sweep}. */
+    public void sweep() {
+        coordinator.sweep(time + 1);
+    }
+
+    /** How many queries' last result has this status. */
+    public int count(Result.Status status) {
+        return coordinator.count(status);
+    }
+
+    private void add(Statement statement) {
+        // Before the first tick, a statement can only take back what was never said.
+        if (statement.ts() != TickClock.NONE + 1) {
+            stepAt(statement.ts()).statements().add(statement);
+        }
+    }
+
+    private void add(Plan plan) {
+        long from = plan.epoch().from();
+        for (QueryChange change : plan.changes()) {
+            if (from == TickClock.NONE + 1) {
+                timeless.put(change.id(), change);
+            } else {
+                stepAt(from).changes().add(change);
+            }
+        }
+    }
+
+    private void release(Epoch epoch, List<Step> steps) {
+        run = epoch.run();
+        time = epoch.time();
+        if (!timeless.isEmpty() && time != TickClock.NONE) {
+            giveTime(epoch, steps);
+        }
+        while (!pending.isEmpty() && pending.firstKey() <= epoch.horizon()) {
+            steps.add(pending.pollFirstEntry().getValue());
+        }
+    }
+
+    /** Queries wait for the first statement, so that they do not begin as unknown. Removals wait for nothing. */
+    private void giveTime(Epoch epoch, List<Step> steps) {
+        boolean firstTime = firstClock == TickClock.NONE;
+        firstClock = firstTime ? time : firstClock;
+        if (pending.isEmpty() && (epoch.resting() || time - firstClock >= LONGEST_OPENING_MS)) {
+            stepAt(time + 1);
+        }
+        if (!pending.isEmpty() && pending.firstKey() <= epoch.horizon()) {
+            pending.firstEntry().getValue().changes().addAll(0, timeless.values());
+            timeless.clear();
+        } else if (firstTime) {
+            List<QueryChange> removals = timeless.values().stream()
+                    .filter(change -> change.query() == null)
+                    .toList();
+            removals.forEach(removal -> timeless.remove(removal.id()));
+            steps.add(new Step(time, List.of(), removals));
+        }
+    }
+
+    private Step stepAt(long ts) {
+        return pending.computeIfAbsent(ts, key -> new Step(ts, new ArrayList<>(2), new ArrayList<>(0)));
+    }
+}

@@ -1,0 +1,97 @@
+package io.polyband.band;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.polyband.filter.Band;
+import io.polyband.filter.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class BandLedgerTest {
+    private final List<Double> sent = new ArrayList<>();
+    private final BandLedger ledger = new BandLedger((item, band) -> sent.add(band.width()));
+
+    @Test
+    void anItemTakesTheNarrowestProposalOnceAllItsShardsHaveMadeOne() {
+        hear(0, 2);
+        propose(0, 5.0);
+        assertThat(sent).isEmpty();
+
+        propose(1, 3.0);
+        propose(0, 4.0);
+
+        assertThat(sent).containsExactly(3.0);
+    }
+
+    @Test
+    void aSavedBandStandsUntilAllShardsHaveSpokenUnlessOneNeedsItTighter() {
+        hear(6, 3);
+        propose(0, 9.0);
+        ledger.retry(60_000);
+        assertThat(sent).isEmpty();
+
+        propose(1, 2.0);
+
+        assertThat(sent).containsExactly(2.0);
+    }
+
+    @Test
+    void aShardThatLeavesNoLongerHoldsTheBandDownAndTheLastTakesItAway() {
+        hear(0, 2);
+        propose(0, 5.0);
+        propose(1, 3.0);
+
+        hear(3, 1);
+        propose(1, null);
+        hear(3, 0);
+        propose(0, null);
+
+        assertThat(sent).containsExactly(3.0, 5.0, 0.0);
+    }
+
+    @Test
+    void aTighterBandThatItsSourceNeverStatesIsSentAgainUntilItDoes() {
+        hear(50, 1);
+        propose(0, 2.0);
+        ledger.retry(1_999);
+        ledger.retry(2_000);
+        hear(2, 1);
+        ledger.retry(60_000);
+
+        assertThat(sent).containsExactly(2.0, 2.0);
+    }
+
+    @Property(tries = 2_000, seed = "1")
+    void aBandWithinTwoOthersIsNowhereWiderThanEither(@ForAll long seed) {
+        Random random = new Random(seed);
+        Band first = draw(random);
+        Band second = draw(random);
+        double value = random.nextDouble(-12, 12);
+
+        assertThat(first.within(second).at(value))
+                .isLessThanOrEqualTo(Math.min(first.at(value), second.at(value)) + 1e-12);
+    }
+
+    private static Band draw(Random random) {
+        double low = random.nextDouble(-10, 10);
+        return new Band(
+                random.nextDouble(3),
+                random.nextInt(2) * 0.1,
+                low,
+                low + random.nextDouble(8),
+                random.nextInt(3) * 0.2);
+    }
+
+    private void hear(double band, int shards) {
+        ledger.hear(new Statement("x", 1, Statement.Kind.NOTICE, 100, band, false, 1), shards);
+    }
+
+    private void propose(int shard, Double width) {
+        ledger.accept(new Proposal("x", shard, width == null ? null : Band.fixed(width), 1));
+        ledger.decide(0);
+    }
+}

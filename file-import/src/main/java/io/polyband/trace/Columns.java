@@ -1,0 +1,162 @@
+package io.polyband.trace;
+
+import io.polyband.input.BadInputException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which cells of a row are values, and the item that each belongs to. A column or {@code --item} may name the row's
+ * item; with several values a row, the value's column is added after a dot. Otherwise the column's name is the item.
+ */
+final class Columns {
+    private final List<String> names;
+    private final TimeColumns time;
+    private final List<Integer> itemColumns;
+    private final List<Integer> values;
+    private final @Nullable String givenItem;
+    private final boolean open;
+    private final Map<String, String> itemNames = new HashMap<>();
+    private int known;
+
+    /** @param item from {@code --item}, or null */
+    Columns(Table table, TraceOptions options, Content content, @Nullable String item) {
+        Roles roles = new Roles(table, options);
+        boolean events = content == Content.EVENTS;
+        this.names = table.names();
+        this.time = table.time();
+        this.known = names.size();
+        this.itemColumns = events ? List.of(roles.keyColumn()) : roles.itemColumns();
+        this.givenItem = itemColumns.isEmpty() ? item : null;
+        this.values = new ArrayList<>(events ? List.of() : roles.valueColumns(itemColumns, isLong() || item != null));
+        this.open = !isLong() && item == null && options.valueColumns.isEmpty();
+        checkNames();
+    }
+
+    private void checkNames() {
+        if (values.size() == 1 && (isLong() || givenItem != null)) {
+            return;
+        }
+        Set<String> seen = new HashSet<>();
+        for (int column : values) {
+            if (names.get(column).isEmpty()) {
+                throw new BadInputException(
+                        "column " + (column + 1) + " has no name. Pick one column and name its item,"
+                                + " as in --value-column " + (column + 1) + " --item NAME, or name all " + names.size()
+                                + " columns with --columns");
+            }
+            if (!seen.add(checked(names.get(column)))) {
+                throw new BadInputException("two columns are called " + Words.quote(names.get(column))
+                        + "; pick columns by number with --value-column, or rename them with --columns");
+            }
+        }
+    }
+
+    /** Whether a column names the item. */
+    boolean isLong() {
+        return !itemColumns.isEmpty();
+    }
+
+    /**
+     * Whether a row exists only to give one item's value, so that a row without one says that the value is unknown.
+     * Elsewhere an empty cell is a gap, such as a minute without a trade.
+     */
+    boolean isRowAboutOneValue() {
+        int used = (time.clock() < 0 ? 1 : 2) + itemColumns.size() + 1;
+        return isLong()
+                && values.size() == 1
+                && (names.size() == used || names.get(values.get(0)).equalsIgnoreCase("value"));
+    }
+
+    boolean isNamedByHeader() {
+        return !isLong() && givenItem == null;
+    }
+
+    /** The columns of values. In a wide JSON table, a field that first shows up later is one more. */
+    List<Integer> values() {
+        while (open && known < names.size()) {
+            values.add(known++);
+        }
+        return values;
+    }
+
+    /** Leaves out a column that was empty at first and has turned out to hold text. */
+    boolean drop(int column) {
+        return open && values.remove(Integer.valueOf(column));
+    }
+
+    /** The item of a value. Equal names are one string. */
+    String itemOf(Row row, int column) {
+        if (isNamedByHeader()) {
+            return names.get(column);
+        }
+        String item = givenItem != null ? givenItem : partOf(row, 0);
+        for (int i = 1; i < itemColumns.size(); i++) {
+            item += "." + partOf(row, i);
+        }
+        return itemNames.computeIfAbsent(values.size() > 1 ? item + "." + names.get(column) : item, Columns::checked);
+    }
+
+    /** The cells that name the row's item; none in a wide table. */
+    List<String> itemCells(Row row) {
+        return itemColumns.stream().map(row::cell).toList();
+    }
+
+    private String partOf(Row row, int index) {
+        String part = row.cell(itemColumns.get(index));
+        if (part.isEmpty() || part.equals("null")) {
+            throw new BadInputException("there is no name under " + Cells.label(names, itemColumns.get(index)));
+        }
+        return part;
+    }
+
+    private static String checked(String item) {
+        if (item.indexOf('\ufffd') >= 0) {
+            throw new BadInputException(
+                    Words.quote(item) + " has bytes that are not valid text; name the character set with --encoding");
+        }
+        if (item.isBlank() || item.chars().anyMatch(c -> c == '\n' || c == '\r')) {
+            throw new BadInputException(Words.quote(item) + " is no name; is a quote not closed?");
+        }
+        return item;
+    }
+
+    /** The last column that a complete row has. */
+    int last() {
+        return IntStream.concat(
+                        IntStream.of(time.date(), time.clock()),
+                        IntStream.concat(
+                                itemColumns.stream().mapToInt(i -> i),
+                                values.stream().mapToInt(i -> i)))
+                .max()
+                .orElse(0);
+    }
+
+    String describe() {
+        List<String> valueNames = values.stream().map(names::get).toList();
+        String valueLabels = values.size() == 1 ? Cells.label(names, values.get(0)) : Words.list(valueNames);
+        String itemLabels = itemColumns.stream().map(i -> Cells.label(names, i)).collect(Collectors.joining(" and "));
+        List<String> unused = IntStream.range(0, names.size())
+                .filter(i -> !time.has(i) && !itemColumns.contains(i) && !values.contains(i))
+                .mapToObj(names::get)
+                .filter(name -> !name.isEmpty())
+                .toList();
+        String rest = unused.isEmpty() ? "" : "; not read: " + Words.list(unused);
+        if (values.isEmpty()) {
+            return "key from " + itemLabels + rest;
+        }
+        if (isNamedByHeader()) {
+            return "each column is an item: " + Words.list(valueNames) + rest;
+        }
+        return (givenItem != null ? "item " + Words.quote(givenItem) : "item from " + itemLabels)
+                + (values.size() > 1 ? ", followed by a dot and one of " : ", value from ")
+                + valueLabels
+                + rest;
+    }
+}

@@ -1,0 +1,256 @@
+package io.polyband.trace;
+
+import io.polyband.input.BadInputException;
+import io.polyband.time.EpochUnit;
+import io.polyband.trace.DateText.Order;
+import java.math.BigDecimal;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the times of one file, row after row, as epoch milliseconds. */
+final class TimeCells {
+
+    /** What a number counts. */
+    enum Unit {
+        S,
+        MS,
+        US,
+        NS,
+        /** Days since 30 December 1899 in local time, as spreadsheets store dates. */
+        EXCEL
+    }
+
+    private static final double LAST_SERIAL_DAY = 2_958_465;
+    private static final LocalDateTime SERIAL_DAY_ZERO = LocalDateTime.of(1899, 12, 30, 0, 0);
+    private static final Pattern NUMBER = Pattern.compile("-?\\d{1,30}([.,]\\d{1,20})?([eE][-+]?\\d{1,3})?");
+    private static final Pattern PRESENT_EPOCH = Pattern.compile("([12]\\d{9}|[6-9]\\d{8})(\\d{3}){0,3}([.,]\\d+)?");
+    private static final Pattern ROUNDED_BY_SPREADSHEET = Pattern.compile("\\d([.,]\\d{1,5})?E\\+(09|1\\d)");
+    private static final Pattern UNIT_IN_NAME = Pattern.compile(".*[ _(\\[](s|ms|us|ns)[)\\]]?");
+
+    private final TimeColumns columns;
+    private final Lookahead lookahead;
+    private final boolean namedTs;
+    private final LocalTimes localTimes;
+    private final Set<String> notes = new LinkedHashSet<>();
+    private final Set<List<String>> itemsAtLastText = new HashSet<>();
+    private final boolean serialDates;
+    private final int clockDigits;
+    private @Nullable EpochUnit unit;
+    private @Nullable Order order;
+    private boolean orderSought;
+    private boolean digitsAreDates;
+    private @Nullable String lastText;
+    private long lastMillis;
+    private @Nullable IsoMinute minute;
+
+    TimeCells(Table table, TraceOptions options, Lookahead lookahead) {
+        this.columns = table.time();
+        this.lookahead = lookahead;
+        this.localTimes = new LocalTimes(options.zone);
+        this.order = options.dateOrder;
+        this.serialDates = options.tsUnit == Unit.EXCEL;
+        this.clockDigits = clockDigits(columns.clock(), table.sample().get(0), lookahead);
+        List<String> names = table.names();
+        String name = columns.date() < names.size() ? names.get(columns.date()).toLowerCase(Locale.ROOT) : "";
+        this.namedTs = name.equals("ts");
+        String first = textOf(table.sample().get(0));
+        Matcher unitInName = UNIT_IN_NAME.matcher(name);
+        if (options.tsUnit != null) {
+            unit = EpochUnit.ofSymbol(options.tsUnit.name()).orElse(null);
+        } else if (unitInName.matches()) {
+            unit = EpochUnit.ofSymbol(unitInName.group(1)).orElse(null);
+        } else if (namedTs && (isOwnFormat(names) || first.matches("-?\\d{1,8}([.,]\\d+)?"))) {
+            unit = EpochUnit.MILLISECONDS;
+        } else {
+            digitsAreDates =
+                    isWhole(first) && DateText.of(first) != null && !first.matches("19\\d{8}|\\d{13}|\\d{16}|\\d{19}");
+        }
+    }
+
+    private static boolean isOwnFormat(List<String> names) {
+        return Cells.indexOfName(names, "item") >= 0 || Cells.indexOfName(names, "key") >= 0;
+    }
+
+    /** Whether a cell is a time whatever its column is called: a date, or an epoch number near the present. */
+    static boolean isCertainTime(String cell) {
+        return PRESENT_EPOCH.matcher(cell).matches() || DateText.of(cell) != null;
+    }
+
+    /** Whether the row's time has a known shape, though it may still be wrong. */
+    boolean hasTime(Row row) {
+        String text = textOf(row);
+        return text.equals(lastText)
+                || (minute != null && minute.covers(text))
+                || isWhole(text)
+                || NUMBER.matcher(text).matches()
+                || DateText.of(text) != null;
+    }
+
+    /** The row's time. In the hour that comes twice, an item's second row with one text may be an hour later. */
+    long read(Row row, Function<Row, List<String>> item) {
+        String text = textOf(row);
+        if (!text.equals(lastText) || (localTimes.inRepeatedHour() && !itemsAtLastText.add(item.apply(row)))) {
+            if (minute != null && minute.covers(text)) {
+                lastMillis = minute.toMillis(text);
+            } else {
+                lastMillis = parse(text);
+                minute = localTimes.inRepeatedHour() ? null : IsoMinute.of(text, lastMillis);
+            }
+            lastText = text;
+            if (localTimes.inRepeatedHour()) {
+                itemsAtLastText.clear();
+                itemsAtLastText.add(item.apply(row));
+            }
+        }
+        return lastMillis;
+    }
+
+    /** How the times were read. */
+    String describe() {
+        return String.join(", ", notes) + localTimes.describeRepeats();
+    }
+
+    /** A time of day that is a number may have lost its leading zeros. */
+    private String textOf(Row row) {
+        String clock = columns.clock() < 0 ? "" : row.cell(columns.clock());
+        return isWhole(clock) && clock.length() < clockDigits
+                ? row.cell(columns.date()) + " " + "0".repeat(clockDigits - clock.length()) + clock
+                : columns.textOf(row);
+    }
+
+    /** Whether 930 is 09:30 or 00:09:30 shows only in the longest such number. */
+    private static int clockDigits(int clock, Row first, Lookahead lookahead) {
+        if (clock < 0 || !isWhole(first.cell(clock))) {
+            return 0;
+        }
+        return lookahead
+                .first(row -> row.cell(clock).matches("\\d{5,}") ? 6 : null)
+                .or(() -> lookahead.first(row -> row.cell(clock).matches("\\d{3,4}") ? 4 : null))
+                .orElse(2);
+    }
+
+    private long parse(String text) {
+        if (unit != null && lastText != null && isWhole(text)) {
+            return inUnit(unit, text);
+        }
+        if (!digitsAreDates && NUMBER.matcher(text).matches()) {
+            return ofNumber(text);
+        }
+        DateText date = DateText.of(text);
+        if (date == null || (columns.clock() >= 0 && !date.hasClock())) {
+            throw new BadInputException(
+                    text.isBlank()
+                            ? "the row has no time"
+                            : Words.quote(text) + " is not a time; expected a date such as 2025-02-13 14:31:00 or"
+                                    + " a number since 1970 (--time-column picks the column)");
+        }
+        try {
+            LocalDateTime local = date.local(orderOf(date, text));
+            ZoneOffset offset = date.offset();
+            if (offset == null) {
+                return ofLocal(local);
+            }
+            notes.add("dates with their offset");
+            return local.toInstant(offset).toEpochMilli();
+        } catch (DateTimeException e) {
+            String advice = date.needsOrder() ? " in the order " + lowerCase(order) + " (see --date-order)" : "";
+            throw new BadInputException(Words.quote(text) + " is no valid date and time" + advice, e);
+        }
+    }
+
+    private long ofLocal(LocalDateTime local) {
+        notes.add(localTimes.describeZone());
+        return localTimes.toMillis(local);
+    }
+
+    private long ofNumber(String text) {
+        if (ROUNDED_BY_SPREADSHEET.matcher(text).matches()) {
+            throw new BadInputException(
+                    Words.quote(text) + " is a time that a spreadsheet has rounded; export it with all its digits");
+        }
+        double number = Double.parseDouble(text.replace(',', '.'));
+        if (serialDates) {
+            if (number < 0 || number > LAST_SERIAL_DAY) {
+                throw new BadInputException(Words.quote(text) + " is no serial date, which --ts-unit excel asks for");
+            }
+            notes.add("serial dates");
+            return ofLocal(SERIAL_DAY_ZERO.plus(
+                    Duration.ofMillis(Math.round(number * Duration.ofDays(1).toMillis()))));
+        }
+        if (unit == null && !EpochUnit.showsUnit(number)) {
+            throw new BadInputException("the time " + Words.quote(text) + " does not show its unit;"
+                    + " give --ts-unit s, ms, us or ns, or --ts-unit excel for a spreadsheet's serial dates");
+        }
+        EpochUnit likely = EpochUnit.likelyFor(number);
+        EpochUnit used = unit == null ? likely : unit;
+        notes.add("epoch " + used.word());
+        if (namedTs && used != likely && PRESENT_EPOCH.matcher(text).matches()) {
+            notes.add("though they look like " + likely.word() + ": if so, give --ts-unit " + likely.symbol());
+        }
+        return inUnit(used, text);
+    }
+
+    private static long inUnit(EpochUnit unit, String text) {
+        try {
+            return isWhole(text)
+                    ? unit.toMillis(Long.parseLong(text))
+                    : unit.toMillis(new BigDecimal(text.replace(',', '.')));
+        } catch (BadInputException e) {
+            EpochUnit likely = EpochUnit.likelyFor(Double.parseDouble(text.replace(',', '.')));
+            String advice = likely == unit ? "" : "; for " + likely.word() + " give --ts-unit " + likely.symbol();
+            throw new BadInputException(Words.quote(text) + " is out of range for epoch " + unit.word() + advice, e);
+        }
+    }
+
+    private Order orderOf(DateText date, String text) {
+        if (!date.needsOrder()) {
+            return Order.DMY;
+        }
+        if (order == null) {
+            order = date.provenOrder();
+        }
+        if (order == null && !orderSought) {
+            orderSought = true;
+            order = lookahead
+                    .first(row -> {
+                        DateText other = DateText.of(textOf(row));
+                        return other == null ? null : other.provenOrder();
+                    })
+                    .orElse(null);
+        }
+        if (order == null && !date.isSymmetric()) {
+            throw new BadInputException(Words.quote(text)
+                    + " may have the day or the month first; give --date-order dmy or --date-order mdy");
+        }
+        if (order == null) {
+            return Order.DMY;
+        }
+        notes.add(order == Order.DMY ? "day first" : order == Order.MDY ? "month first" : "year first");
+        return order;
+    }
+
+    private static String lowerCase(@Nullable Order order) {
+        return (order == null ? Order.DMY : order).name().toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether the text is digits that fit a long. */
+    private static boolean isWhole(String text) {
+        for (int i = 0; i < text.length(); i++) {
+            if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+                return false;
+            }
+        }
+        return !text.isEmpty() && text.length() < 19;
+    }
+}

@@ -1,0 +1,87 @@
+package io.polyband.job.coordinator;
+
+import io.polyband.coordinator.Coordinator;
+import io.polyband.coordinator.Result;
+import io.polyband.job.sink.Outgoing;
+import io.polyband.job.stage.OperatorFactory;
+import io.polyband.job.stage.Stage;
+import io.polyband.job.stage.StageBuilder;
+import io.polyband.lane.Statements;
+import io.polyband.plan.Plan;
+import io.polyband.record.ResultJson;
+import io.polyband.shard.Recompute;
+import io.polyband.shard.Shard;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
+
+/** Hosts the {@link Shard} of the planner with its number, or several if it has fewer subtasks than the planner. */
+public final class CoordinatorOperator extends Stage<Outgoing> {
+    public static final OutputTag<Recompute> RECOMPUTE =
+            new OutputTag<>("recompute", TypeInformation.of(Recompute.class));
+
+    private final Duration repeatAfter;
+    private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
+
+    private CoordinatorOperator(StreamOperatorParameters<Outgoing> parameters, Duration repeatAfter) {
+        super(parameters);
+        this.repeatAfter = repeatAfter;
+        epochInput((long epoch, Plan plan) -> shard(plan.shard()).accept(plan));
+        epochInput(
+                (long epoch, Statements statements) -> shard(statements.shard()).accept(epoch, statements));
+    }
+
+    public static SingleOutputStreamOperator<Outgoing> add(
+            Duration repeatAfter, DataStream<Plan> plans, DataStream<Statements> statements) {
+        return new StageBuilder<>("coordinator", Outgoing.class, factory(repeatAfter))
+                .byShard(plans, Plan::shard)
+                .byShard(statements, Statements::shard)
+                .build();
+    }
+
+    public static OperatorFactory<Outgoing> factory(Duration repeatAfter) {
+        return new OperatorFactory<>(
+                CoordinatorOperator.class, parameters -> new CoordinatorOperator(parameters, repeatAfter));
+    }
+
+    @Override
+    public void open() {
+        for (Result.Status status : EnumSet.complementOf(EnumSet.of(Result.Status.REMOVED))) {
+            ownMetrics()
+                    .addGroup("status", status.name().toLowerCase(Locale.ROOT))
+                    .gauge(
+                            "queries",
+                            () -> shards.values().stream()
+                                    .mapToInt(shard -> shard.count(status))
+                                    .sum());
+        }
+        every(
+                Math.max(1, repeatAfter.toMillis() / Coordinator.SWEEPS_BEFORE_REPEAT),
+                () -> shards.values().forEach(Shard::sweep));
+    }
+
+    @Override
+    protected void complete(long epoch) {
+        shards.values().forEach(shard -> shard.complete(epoch));
+        emitComplete(epoch);
+    }
+
+    private Shard shard(int number) {
+        return shards.computeIfAbsent(
+                number,
+                key -> new Shard(number, this::publish, event -> output.collect(RECOMPUTE, new StreamRecord<>(event))));
+    }
+
+    /** The record has no timestamp, so that Kafka gives it the time of writing. */
+    private void publish(Result result) {
+        output.collect(new StreamRecord<>(new Outgoing(result.query(), ResultJson.write(result, now()))));
+    }
+}

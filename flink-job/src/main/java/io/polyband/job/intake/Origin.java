@@ -1,0 +1,18 @@
+package io.polyband.job.intake;
+
+import io.polyband.record.DeadLetter;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** The record that a tick came in, in case the filter has to make a dead letter of it. */
+@SuppressWarnings("ArrayRecordComponent") // It is never changed or compared.
+public record Origin(String topic, int partition, long offset, byte @Nullable [] key, byte[] value) {
+
+    static Origin of(ConsumerRecord<byte[], byte[]> record) {
+        return new Origin(record.topic(), record.partition(), record.offset(), record.key(), record.value());
+    }
+
+    public DeadLetter toDeadLetter(String reason) {
+        return DeadLetter.of(new ConsumerRecord<>(topic, partition, offset, key, value), reason);
+    }
+}

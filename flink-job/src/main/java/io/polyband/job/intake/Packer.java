@@ -1,0 +1,56 @@
+package io.polyband.job.intake;
+
+import io.polyband.clock.Progress;
+import io.polyband.clock.TickClock;
+import io.polyband.epoch.Flush;
+import io.polyband.filter.Tick;
+import io.polyband.record.DeadLetter;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Packs one reader's ticks into a batch for each lane. Not thread-safe. */
+final class Packer implements PartitionReader.Output {
+    private final TickTopics topics;
+    private final int reader;
+    private final TickBatch.Builder[] lanes;
+    private List<DeadLetter> unreadable = new ArrayList<>();
+    private long lostUntil = TickClock.NONE;
+
+    Packer(TickTopics topics, int reader) {
+        this.topics = topics;
+        this.reader = reader;
+        lanes = new TickBatch.Builder[topics.lanes().count()];
+        topics.lanes().all().forEach(lane -> lanes[lane] = new TickBatch.Builder(lane));
+    }
+
+    @Override
+    public void tick(Tick tick, int rank, @Nullable Origin origin) {
+        lanes[topics.lane(tick)].add(tick, rank, origin);
+    }
+
+    @Override
+    public void unreadable(DeadLetter letter) {
+        unreadable.add(letter);
+    }
+
+    /** All that has come since the last call. A lane without ticks gets a batch only if all lanes must hear something. */
+    Fetch pack(Progress progress) {
+        Progress.Loss loss = progress.loss();
+        boolean forView = topics.events() != null;
+        boolean toAll = forView || !loss.ranks().isEmpty() || loss.until() != lostUntil;
+        lostUntil = loss.until();
+        List<TickBatch> batches = new ArrayList<>();
+        BitSet sent = new BitSet();
+        for (int lane = 0; lane < lanes.length; lane += topics.lanes().stride()) {
+            if (toAll || !lanes[lane].isEmpty()) {
+                batches.add(lanes[lane].build(reader, loss, forView ? progress : null));
+                sent.set(lane);
+            }
+        }
+        Fetch fetch = new Fetch(batches, new ReaderReport(new Flush(reader, sent.toLongArray()), progress), unreadable);
+        unreadable = new ArrayList<>();
+        return fetch;
+    }
+}

@@ -1,0 +1,113 @@
+package io.polyband.job.merge;
+
+import io.polyband.band.BandLedger;
+import io.polyband.band.Proposal;
+import io.polyband.clock.TickClock;
+import io.polyband.feed.BandRecord;
+import io.polyband.filter.Band;
+import io.polyband.job.report.Effort;
+import io.polyband.job.stage.OperatorFactory;
+import io.polyband.job.stage.Stage;
+import io.polyband.job.stage.StageBuilder;
+import io.polyband.lane.Lanes;
+import io.polyband.lane.Stated;
+import io.polyband.topic.KafkaSettings;
+import java.util.Objects;
+import org.apache.flink.metrics.Counter;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.function.SerializableSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Hosts a {@link BandLedger} for the items of some lanes. It saves nothing: each run's solvers propose afresh. */
+public final class MergeOperator extends Stage<Effort> {
+    /** Proposals that several shards make for one cause come close together, and are then one message. */
+    private static final long DECIDE_MS = 10;
+
+    private static final long RETRY_MS = 500;
+
+    private final SerializableSupplier<BandChannel> channels;
+    private final BandLedger ledger = new BandLedger(this::send);
+    private @Nullable BandOutbox outbox;
+    private Counter bandUpdates;
+    private long reported;
+    private long run;
+    private long time = TickClock.NONE;
+    private long order;
+    private boolean decisionIsTimed;
+
+    private MergeOperator(StreamOperatorParameters<Effort> parameters, SerializableSupplier<BandChannel> channels) {
+        super(parameters);
+        this.channels = channels;
+        input(this::hearProposal);
+        input(this::hearFilter);
+    }
+
+    public static DataStream<Effort> add(
+            KafkaSettings kafka, String job, Lanes lanes, DataStream<Proposal> proposals, DataStream<Stated> stated) {
+        return new StageBuilder<>("merge", Effort.class, factory(() -> new KafkaBandChannel(kafka, job)))
+                .byLane(proposals, lanes, proposal -> lanes.of(proposal.item()))
+                .byLane(stated, lanes, Stated::lane)
+                .build();
+    }
+
+    static OperatorFactory<Effort> factory(SerializableSupplier<BandChannel> channels) {
+        return new OperatorFactory<>(MergeOperator.class, parameters -> new MergeOperator(parameters, channels));
+    }
+
+    @Override
+    public void open() {
+        outbox = BandOutbox.start(channels.get());
+        bandUpdates = ownMetrics().counter("bandUpdates");
+        every(RETRY_MS, () -> {
+            ledger.retry(now());
+            report();
+        });
+    }
+
+    @Override
+    public void close() throws Exception {
+        if (outbox != null) {
+            outbox.close();
+        }
+        super.close();
+    }
+
+    private void hearProposal(Proposal proposal) {
+        time = Math.max(time, proposal.ts());
+        ledger.accept(proposal);
+        decideSoon();
+    }
+
+    private void hearFilter(Stated stated) {
+        run = stated.run();
+        stated.items().forEach(item -> ledger.hear(item.statement(), item.shards()));
+        decideSoon();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
+    private void decideSoon() {
+        if (!decisionIsTimed) {
+            decisionIsTimed = true;
+            getProcessingTimeService().registerTimer(now() + DECIDE_MS, due -> {
+                decisionIsTimed = false;
+                ledger.decide(now());
+                report();
+            });
+        }
+    }
+
+    private void send(String item, Band band) {
+        order = Math.max(order + 1, now() * 1000);
+        bandUpdates.inc();
+        Objects.requireNonNull(outbox).add(new BandRecord(item, band, order, time, run));
+    }
+
+    private void report() {
+        if (bandUpdates.getCount() > reported) {
+            output.collect(new StreamRecord<>(new Effort(bandUpdates.getCount() - reported, 0)));
+            reported = bandUpdates.getCount();
+        }
+    }
+}

@@ -1,0 +1,220 @@
+package io.polyband.provision;
+
+import io.polyband.config.Config;
+import io.polyband.config.SourceSettings;
+import io.polyband.config.view.EventSettings;
+import io.polyband.input.BadInputException;
+import io.polyband.topic.BrokerException;
+import io.polyband.topic.Clients;
+import io.polyband.topic.KafkaSettings;
+import io.polyband.topic.Topic;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.utils.Utils;
+
+/** Creates the topics that are missing, and checks the others. It never changes a topic that exists. */
+public final class Topics {
+    private static final int LEADER_ATTEMPTS = 300;
+    private static final long LEADER_RETRY_MS = 50;
+
+    /** What was found of one topic. */
+    public record Outcome(String topic, Presence presence, List<String> warnings) {}
+
+    /** Whether a topic is there. Only one that a job can do without may stay missing. */
+    public enum Presence {
+        EXISTS,
+        CREATED,
+        MISSING
+    }
+
+    private final KafkaSettings kafka;
+    private final String job;
+    private final Admin admin;
+
+    private Topics(KafkaSettings kafka, String job, Admin admin) {
+        this.kafka = kafka;
+        this.job = job;
+        this.admin = admin;
+    }
+
+    /** Makes sure of all that a job needs, the existing topics that it reads included. */
+    public static List<Outcome> ensure(Config config) {
+        try (Admin admin = Clients.admin(config.kafka())) {
+            Topics topics = new Topics(config.kafka(), config.name(), admin);
+            List<Outcome> outcomes = topics.ensure(EnumSet.complementOf(EnumSet.of(Topic.MESSAGES)));
+            topics.require(inputs(config));
+            return outcomes;
+        }
+    }
+
+    /** Creates the topics that a job reads but does not own. For an embedded broker, where no one else could have. */
+    public static void createInputs(Config config) {
+        try (Admin admin = Clients.admin(config.kafka())) {
+            Topics topics = new Topics(config.kafka(), config.name(), admin);
+            Optional<Integer> partitions = Optional.of(config.kafka().partitions());
+            admin.createTopics(inputs(config).stream()
+                            .map(name -> new NewTopic(name, partitions, Optional.empty()))
+                            .toList())
+                    .values()
+                    .values()
+                    .forEach(topics::created);
+            topics.awaitLeaders(inputs(config));
+        }
+    }
+
+    /** Makes sure of some of a job's topics. */
+    public static List<Outcome> ensure(KafkaSettings kafka, String job, Topic... wanted) {
+        try (Admin admin = Clients.admin(kafka)) {
+            return new Topics(kafka, job, admin).ensure(List.of(wanted));
+        }
+    }
+
+    /** Whether one of a job's topics exists, and may be seen. */
+    public static boolean exists(KafkaSettings kafka, String job, Topic topic) {
+        try (Admin admin = Clients.admin(kafka)) {
+            return new Topics(kafka, job, admin)
+                    .await(admin.listTopics().names())
+                    .contains(topic.of(job));
+        }
+    }
+
+    private static List<String> inputs(Config config) {
+        List<String> own =
+                Stream.of(Topic.values()).map(topic -> topic.of(config.name())).toList();
+        Stream<String> events = config.views().stream()
+                .flatMap(view -> Stream.ofNullable(view.events()))
+                .map(EventSettings::topic);
+        return Stream.concat(config.ticks().sources().stream().map(SourceSettings::topic), events)
+                .filter(topic -> !own.contains(topic))
+                .distinct()
+                .toList();
+    }
+
+    private List<Outcome> ensure(Collection<Topic> wanted) {
+        Set<String> existing = await(admin.listTopics().names());
+        Map<String, KafkaFuture<Void>> creating = admin.createTopics(wanted.stream()
+                        .filter(topic -> !existing.contains(topic.of(job)))
+                        .map(topic -> topic.definition(job, kafka))
+                        .toList())
+                .values();
+        List<Outcome> outcomes = new ArrayList<>();
+        List<String> made = new ArrayList<>();
+        for (Topic topic : wanted) {
+            String name = topic.of(job);
+            KafkaFuture<Void> creation = creating.get(name);
+            if (creation == null) {
+                outcomes.add(new Outcome(name, Presence.EXISTS, warnings(topic)));
+                continue;
+            }
+            try {
+                outcomes.add(new Outcome(name, created(creation) ? Presence.CREATED : Presence.EXISTS, List.of()));
+                made.add(name);
+            } catch (BrokerException e) {
+                if (!topic.isOptional()) {
+                    throw e;
+                }
+                String warning = name + " cannot be created, so a job that starts without it writes nothing there. ";
+                outcomes.add(new Outcome(name, Presence.MISSING, List.of(warning + e.getMessage())));
+            }
+        }
+        awaitLeaders(made);
+        return outcomes;
+    }
+
+    /**
+     * Waits until new topics take records. A producer whose first batch is refused for lack of a leader, and whose
+     * second is accepted, can never write the first.
+     */
+    private void awaitLeaders(Collection<String> topics) {
+        for (int attempt = 1; !topics.isEmpty(); attempt++) {
+            try {
+                Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
+                await(admin.describeTopics(topics).allTopicNames())
+                        .forEach((name, topic) -> topic.partitions()
+                                .forEach(partition -> ends.put(
+                                        new TopicPartition(name, partition.partition()), OffsetSpec.latest())));
+                await(admin.listOffsets(ends).all());
+                return;
+            } catch (BrokerException e) {
+                if (!e.isCausedBy(UnknownTopicOrPartitionException.class) || attempt == LEADER_ATTEMPTS) {
+                    throw e;
+                }
+                Utils.sleep(LEADER_RETRY_MS);
+            }
+        }
+    }
+
+    private boolean created(Future<Void> creation) {
+        try {
+            await(creation);
+            return true;
+        } catch (BrokerException e) {
+            if (e.isCausedBy(TopicExistsException.class)) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    private List<String> warnings(Topic topic) {
+        if (!topic.isCompacted()) {
+            return List.of();
+        }
+        ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.of(job));
+        try {
+            return await(admin.describeConfigs(List.of(resource)).all()).values().stream()
+                    .map(config -> config.get(TopicConfig.CLEANUP_POLICY_CONFIG))
+                    .map(ConfigEntry::value)
+                    .filter(policy -> !policy.equals(TopicConfig.CLEANUP_POLICY_COMPACT))
+                    .map(policy -> topic.of(job) + " has cleanup.policy=" + policy
+                            + ", so it will lose records that still count; set cleanup.policy=compact")
+                    .toList();
+        } catch (BrokerException e) {
+            if (e.isCausedBy(AuthorizationException.class)) {
+                return List.of("not allowed to check that " + topic.of(job) + " is compacted");
+            }
+            throw e;
+        }
+    }
+
+    private void require(List<String> sources) {
+        Set<String> existing =
+                sources.isEmpty() ? Set.of() : await(admin.listTopics().names());
+        for (String source : sources) {
+            if (!existing.contains(source)) {
+                throw new BadInputException("the configuration reads the topic '" + source + "', which does not exist");
+            }
+        }
+    }
+
+    private <T> T await(Future<T> answer) {
+        try {
+            return answer.get();
+        } catch (ExecutionException e) {
+            throw new BrokerException(kafka, e.getCause() == null ? e : e.getCause());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new BrokerException(kafka, e);
+        }
+    }
+}

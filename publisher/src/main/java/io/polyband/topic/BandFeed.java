@@ -1,0 +1,127 @@
+package io.polyband.topic;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.polyband.feed.BandRecord;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Follows the bands topic on a thread of its own. Bands only save messages, so nothing that happens to the topic is an
+ * error here: what cannot be read is skipped, and a failure is logged and waited out.
+ */
+public final class BandFeed implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(BandFeed.class);
+    private static final Duration POLL = Duration.ofMillis(200);
+    private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
+
+    /**
+     * For this long after a band, one of a lower order is a straggler. Later it is taken, so that a solver whose clock
+     * was wrong cannot pin an item's band.
+     */
+    private static final long STRAGGLER_NANOS = Duration.ofSeconds(5).toNanos();
+
+    private record Seen(long order, long at) {}
+
+    private final Follower follower;
+    private final Set<String> items;
+    private final Consumer<List<BandRecord>> out;
+
+    /** Oldest first, and only as old as matters, so that a topic full of made-up items cannot fill the heap. */
+    private final Map<String, Seen> seen = new LinkedHashMap<>();
+
+    private final Thread thread = new Thread(this::run, "polyband-bands");
+    private volatile boolean closed;
+
+    private BandFeed(Follower follower, Set<String> items, Consumer<List<BandRecord>> out) {
+        this.follower = follower;
+        this.items = items;
+        this.out = out;
+    }
+
+    /**
+     * Starts at the oldest band.
+     *
+     * @param items the items whose bands are wanted; empty for all
+     * @param out called on the feed's thread, with bands in the order in which they were sent
+     */
+    public static BandFeed start(KafkaSettings kafka, String job, Set<String> items, Consumer<List<BandRecord>> out) {
+        List<byte[]> keys = items.stream().map(item -> item.getBytes(UTF_8)).toList();
+        BandFeed feed = new BandFeed(new Follower(kafka, Topic.BANDS.of(job), keys), items, out);
+        feed.thread.setDaemon(true);
+        feed.thread.start();
+        return feed;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        thread.interrupt();
+        try {
+            thread.join(AFTER_FAILURE.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void run() {
+        try (follower) {
+            boolean failing = false;
+            while (!closed) {
+                try {
+                    read();
+                    failing = false;
+                } catch (BrokerException e) {
+                    if (!closed && !failing) {
+                        LOG.warn("Cannot read bands, so more ticks are sent than needed. {}", e.getMessage());
+                    }
+                    failing = true;
+                    LockSupport.parkNanos(AFTER_FAILURE.toNanos());
+                }
+            }
+            Thread.interrupted();
+        }
+    }
+
+    private void read() {
+        Map<String, BandRecord> newest = new HashMap<>();
+        follower.poll(POLL).stream()
+                .flatMap(record -> BandRecord.read(record.value()).stream())
+                .filter(band -> items.isEmpty() || items.contains(band.item()))
+                .filter(this::isNewest)
+                .forEachOrdered(band -> newest.put(band.item(), band));
+        if (!newest.isEmpty()) {
+            out.accept(newest.values().stream()
+                    .sorted(Comparator.comparingLong(BandRecord::order))
+                    .toList());
+        }
+    }
+
+    private boolean isNewest(BandRecord band) {
+        long now = System.nanoTime();
+        for (Iterator<Seen> oldest = seen.values().iterator();
+                oldest.hasNext() && now - oldest.next().at() >= STRAGGLER_NANOS; ) {
+            oldest.remove();
+        }
+        Seen last = seen.get(band.item());
+        if (last != null && band.order() <= last.order()) {
+            return false;
+        }
+        seen.remove(band.item());
+        // A band from the future must not keep out the ones that follow it.
+        if (band.sentAt() <= System.currentTimeMillis()) {
+            seen.put(band.item(), new Seen(band.order(), now));
+        }
+        return true;
+    }
+}

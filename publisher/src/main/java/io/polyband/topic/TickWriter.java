@@ -1,0 +1,68 @@
+package io.polyband.topic;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.polyband.feed.TickJson;
+import io.polyband.filter.Tick;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Writes ticks to a job's ticks topic, keyed by item. Thread-safe. */
+public final class TickWriter implements AutoCloseable {
+    private final KafkaSettings kafka;
+    private final String topic;
+    private final Producer<byte[], byte[]> producer;
+    private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+
+    public TickWriter(KafkaSettings kafka, String job) {
+        this(kafka, job, Map.of());
+    }
+
+    /** A writer whose producer has these options, unless {@code kafka} sets them. */
+    public TickWriter(KafkaSettings kafka, String job, Map<String, String> defaults) {
+        this.kafka = kafka;
+        topic = Topic.TICKS.of(job);
+        producer = Clients.producer(kafka, defaults);
+    }
+
+    /** Queues a tick. It waits only when the broker is far behind or not yet found. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of failures.
+    public void send(Tick tick) {
+        producer.send(new ProducerRecord<>(topic, tick.item().getBytes(UTF_8), TickJson.write(tick)), (sent, error) -> {
+            if (error != null) {
+                failure.compareAndSet(null, error);
+            }
+        });
+    }
+
+    /** Whether {@link #takeFailure} has one to give. */
+    public boolean hasFailed() {
+        return failure.get() != null;
+    }
+
+    /** The first failure to write since the last call. */
+    public Optional<BrokerException> takeFailure() {
+        return !hasFailed()
+                ? Optional.empty()
+                : Optional.ofNullable(failure.getAndSet(null)).map(cause -> new BrokerException(kafka, cause));
+    }
+
+    /** Waits until every tick has been written, and throws if one was not. */
+    public void flush() {
+        producer.flush();
+        takeFailure().ifPresent(lost -> {
+            throw lost;
+        });
+    }
+
+    @Override
+    public void close() {
+        try (producer) {
+            flush();
+        }
+    }
+}

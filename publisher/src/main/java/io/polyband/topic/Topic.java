@@ -1,0 +1,63 @@
+package io.polyband.topic;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.config.TopicConfig;
+
+/** The topics of one job. */
+public enum Topic {
+    TICKS,
+    QUERIES,
+    BANDS,
+    RESULTS,
+    ENRICHED,
+    DEAD_LETTERS,
+    LATE,
+    STATS,
+
+    /** The filter's statements. Only {@code replay} asks for them. */
+    MESSAGES;
+
+    /** Room for the longest expression in any script. */
+    static final int MAX_QUERY_BYTES = 8 << 20;
+
+    /** A publisher reads only the partitions of its own items. */
+    private static final int BAND_PARTITIONS = 16;
+
+    /** Only closed segments are compacted, and readers of these topics start from the beginning. */
+    private static final String SMALL_SEGMENT_BYTES = Integer.toString(2 * MAX_QUERY_BYTES);
+
+    /** The topic's name in a job with this name. */
+    public String of(String job) {
+        return job + "." + name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    /** Whether a job can do without it, on a broker that does not let it be created. */
+    public boolean isOptional() {
+        return this == LATE;
+    }
+
+    public boolean isCompacted() {
+        return this == QUERIES || this == BANDS || this == STATS;
+    }
+
+    public NewTopic definition(String job, KafkaSettings kafka) {
+        int partitions = switch (this) {
+            case TICKS, RESULTS, ENRICHED -> kafka.partitions();
+            case BANDS -> BAND_PARTITIONS;
+            case QUERIES, DEAD_LETTERS, LATE, STATS, MESSAGES -> 1;
+        };
+        NewTopic topic = new NewTopic(of(job), Optional.of(partitions), Optional.ofNullable(kafka.replicationFactor()));
+        return !isCompacted()
+                ? topic
+                : topic.configs(Map.of(
+                        TopicConfig.CLEANUP_POLICY_CONFIG,
+                        TopicConfig.CLEANUP_POLICY_COMPACT,
+                        TopicConfig.SEGMENT_BYTES_CONFIG,
+                        SMALL_SEGMENT_BYTES,
+                        TopicConfig.MAX_MESSAGE_BYTES_CONFIG,
+                        Integer.toString(MAX_QUERY_BYTES)));
+    }
+}
