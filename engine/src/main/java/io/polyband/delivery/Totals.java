@@ -3,11 +3,12 @@ package io.polyband.delivery;
 /**
  * Counts of what the filter has read and said.
  *
- * @param ticks all ticks read, the late and the dropped included
- * @param droppedTicks ticks of items that no query reads and for which there was no room
+ * @param ticks all ticks read, the late and the unused included
+ * @param droppedTicks unused ticks for which there was no room
+ * @param unusedTicks ticks of items that no query read when they came
  */
-public record Totals(long ticks, long lateTicks, long droppedTicks, long refreshes, long notices) {
-    public static final Totals ZERO = new Totals(0, 0, 0, 0, 0);
+public record Totals(long ticks, long lateTicks, long droppedTicks, long refreshes, long notices, long unusedTicks) {
+    public static final Totals ZERO = new Totals(0, 0, 0, 0, 0, 0);
 
     public Totals plus(Totals other) {
         return new Totals(
@@ -15,11 +16,17 @@ public record Totals(long ticks, long lateTicks, long droppedTicks, long refresh
                 lateTicks + other.lateTicks,
                 droppedTicks + other.droppedTicks,
                 refreshes + other.refreshes,
-                notices + other.notices);
+                notices + other.notices,
+                unusedTicks + other.unusedTicks);
     }
 
-    /** The share of the ticks that caused no message to the coordinator. */
+    /** The ticks of items that some query reads. */
+    public long usedTicks() {
+        return ticks - unusedTicks;
+    }
+
+    /** The share of the used ticks that caused no message to the coordinator. */
     public double savedShare() {
-        return ticks == 0 ? 0 : Math.max(0, 1 - (double) (refreshes + notices) / ticks);
+        return usedTicks() == 0 ? 0 : Math.max(0, 1 - (double) (refreshes + notices) / usedTicks());
     }
 }

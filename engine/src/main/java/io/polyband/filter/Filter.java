@@ -57,6 +57,7 @@ public final class Filter {
     private final List<String> forgotten = new ArrayList<>();
 
     private int unwatched;
+    private long unusedTicks;
     private long clock = Long.MIN_VALUE;
     private long droppedUntil = Long.MIN_VALUE;
     private long lostUntil = Long.MIN_VALUE;
@@ -81,7 +82,10 @@ public final class Filter {
                 distrust(item, Kind.BEHIND, from -> from == rank);
             }
             return Outcome.TOO_FAR_BEHIND;
-        }
+}
+if (item == null || !item.watched) {
+unusedTicks++;
+}
         if (item == null) {
             item = admit(tick);
             if (item == null) {
@@ -187,6 +191,13 @@ public final class Filter {
                 forget(item);
             }
         }
+    }
+
+    /** How many ticks of items that no query reads have been taken or dropped since the last call. */
+    public long takeUnusedTicks() {
+        long count = unusedTicks;
+        unusedTicks = 0;
+        return count;
     }
 
     public long clock() {

@@ -1,4 +1,6 @@
 package io.polyband.filter;
+import java.time.Duration;
+
 
 import java.time.Instant;
 import java.util.HashMap;
@@ -14,7 +16,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Not thread-safe.
  */
 public final class SourceFilter {
-    /** A tick is valid for this many heartbeats, so that a slow one does not make the item stale. */
+    /** The heartbeat of a source that sets none. */
+public static final Duration DEFAULT_HEARTBEAT = Duration.ofSeconds(20);
+
+/** A tick is valid for this many heartbeats, so that a slow one does not make the item stale. */
     private static final int HEARTBEATS_OF_VALIDITY = 3;
 
     private static final class Item {
@@ -39,7 +44,12 @@ public final class SourceFilter {
         this.out = out;
     }
 
-    /** Takes a tick. One from before the filter's time is refused, as what was said of that time cannot be mended. */
+    /** For how many milliseconds a tick is valid, if its source has this heartbeat. */
+public static long validity(long heartbeat) {
+return HEARTBEATS_OF_VALIDITY * heartbeat;
+}
+
+/** Takes a tick. One from before the filter's time is refused, as what was said of that time cannot be mended. */
     public void offer(String name, long ts, double value) {
         if (ts < time) {
             throw new IllegalArgumentException("values must come in time order, and one of '%s' at %s follows %s"
@@ -91,7 +101,7 @@ public final class SourceFilter {
         if (statement != null) {
             item.heartbeatDue = now + heartbeat;
             nextHeartbeat = Math.min(nextHeartbeat, item.heartbeatDue);
-            long validFor = now - statement.ts() + HEARTBEATS_OF_VALIDITY * heartbeat;
+            long validFor = now - statement.ts() + validity(heartbeat);
             out.accept(new Tick(statement.item(), statement.ts(), statement.value(), statement.band(), validFor));
         }
     }

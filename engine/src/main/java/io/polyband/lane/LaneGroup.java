@@ -77,6 +77,7 @@ public final class LaneGroup {
     private long dropped;
     private long refreshes;
     private long notices;
+private long unused;
 
     /** The group of one of so many subtasks. */
     public LaneGroup(Settings settings, int subtask, int subtasks, Output out) {
@@ -172,7 +173,8 @@ public final class LaneGroup {
             if (!opened && !epoch.opening()) {
                 filter.forgetUnread();
             }
-            filter.advance(epoch.time());
+            unused += filter.takeUnusedTicks();
+filter.advance(epoch.time());
             if (epoch.resting() && epoch.time() != TickClock.NONE) {
                 filter.expireAtRest(cut.timeByWall());
             }
@@ -215,7 +217,7 @@ public final class LaneGroup {
                             item -> settings.lanes().of(item.statement().item())))
                     .forEach((lane, items) -> out.show(new Stated(lane, run, items)));
         }
-        Totals totals = new Totals(ticks, late, dropped, refreshes, notices);
+        Totals totals = new Totals(ticks, late, dropped, refreshes, notices, unused);
         boolean busy = epoch.resting() && surplus.values().stream().anyMatch(batches -> batches > 0);
         if (busy || !totals.equals(Totals.ZERO)) {
             out.count(epoch.number(), new Counts(totals, busy));
@@ -225,6 +227,7 @@ public final class LaneGroup {
         dropped = 0;
         refreshes = 0;
         notices = 0;
+unused = 0;
         out.complete(epoch.number());
     }
 }

@@ -52,6 +52,6 @@ class DeliveryTest {
     }
 
     private static Totals ticks(long count) {
-        return new Totals(count, 0, 0, 0, 0);
+        return new Totals(count, 0, 0, 0, 0, 0);
     }
 }

@@ -1,4 +1,6 @@
 package io.polyband.sort;
+import java.util.ArrayList;
+
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -21,12 +23,15 @@ public final class SortedRuns<T> implements AutoCloseable {
     private static final int LARGEST_READ_BUFFER = 1 << 13;
     private static final int SMALLEST_READ_BUFFER = 1 << 8;
 
-    private final EntryFormat<T> format;
+    private record Stretch(long start, long end, long rank, long firstKey) {}
+
+private final EntryFormat<T> format;
     private final FileChannel file;
-    private final PriorityQueue<Run> runs = new PriorityQueue<>();
+    private final List<Stretch> written = new ArrayList<>();
+private final PriorityQueue<Run> runs = new PriorityQueue<>();
     private ByteBuffer out = ByteBuffer.allocate(WRITE_BUFFER);
     private long size;
-    private int runsWritten;
+    
     private @Nullable Run current;
 
     public SortedRuns(EntryFormat<T> format) {
@@ -52,9 +57,17 @@ public final class SortedRuns<T> implements AutoCloseable {
         EntryFormat.Bytes room = this::room;
         entries.forEach(entry -> format.write(entry, room));
         flush();
-        runsWritten++;
-        runs.add(new Run(start, size, rank, format.key(entries.get(0))));
-    }
+        Stretch stretch = new Stretch(start, size, rank, format.key(entries.get(0)));
+written.add(stretch);
+runs.add(new Run(stretch));
+}
+
+/** Goes back to before the first entry. */
+public void rewind() {
+current = null;
+runs.clear();
+written.forEach(stretch -> runs.add(new Run(stretch)));
+}
 
     /** The next entry, or null at the end. */
     public @Nullable T next() {
@@ -115,12 +128,12 @@ public final class SortedRuns<T> implements AutoCloseable {
         private @Nullable T head;
         private ByteBuffer in = ByteBuffer.allocate(0);
 
-        Run(long start, long end, long rank, long firstKey) {
-            this.position = start;
-            this.end = end;
-            this.rank = rank;
-            this.nextKey = firstKey;
-        }
+        Run(Stretch stretch) {
+position = stretch.start();
+end = stretch.end();
+rank = stretch.rank();
+nextKey = stretch.firstKey();
+}
 
         T take() {
             T taken = head == null ? format.read(this) : head;
@@ -134,7 +147,7 @@ public final class SortedRuns<T> implements AutoCloseable {
         @Override
         public ByteBuffer next(int count) {
             if (in.remaining() < count) {
-                int share = Math.min(LARGEST_READ_BUFFER, ALL_READ_BUFFERS / runsWritten);
+                int share = Math.min(LARGEST_READ_BUFFER, ALL_READ_BUFFERS / written.size());
                 int capacity = Math.max(count, Math.max(SMALLEST_READ_BUFFER, share));
                 in = in.capacity() == capacity
                         ? in.compact()

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * file, at 20 bytes a tick, and are merged as they are read. Ticks of one time keep the order in which they were
  * added, except that a file that is newest first is read from its end. Add all ticks before reading any.
  */
-final class Spool implements TickReader {
+final class Spool implements SpooledTicks {
     static final int RUN_LENGTH = 1 << 16;
 
     private final SortedRuns<Tick> runs = new SortedRuns<>(new TickFormat());
@@ -48,7 +48,12 @@ final class Spool implements TickReader {
     }
 
     @Override
-    public void close() {
+public void rewind() {
+runs.rewind();
+}
+
+@Override
+public void close() {
         runs.close();
     }
 

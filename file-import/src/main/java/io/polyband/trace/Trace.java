@@ -30,7 +30,7 @@ final class Trace {
         this.err = err;
     }
 
-    TickReader sorted(List<Path> paths) {
+    SpooledTicks sorted(List<Path> paths) {
         List<Path> files =
                 paths.stream().flatMap(path -> filesOf(path).stream()).toList();
         Spool spool = new Spool();
@@ -119,15 +119,31 @@ final class Trace {
     }
 
     /** The sorted ticks, with the progress of whoever consumes them. */
-    private final class Spooled implements TickReader {
+    private final class Spooled implements SpooledTicks {
         private final Spool spool;
-        private final ProgressLine progress;
-        private long given;
+        private final long count;
+private ProgressLine progress;
+private long given;
 
         Spooled(Spool spool, long count) {
             this.spool = spool;
-            this.progress = new ProgressLine(err, "Running", content, () -> (double) given / count);
-        }
+            this.count = count;
+progress = newProgress();
+}
+
+private ProgressLine newProgress() {
+return new ProgressLine(err, "Running", content, () -> (double) given / count);
+}
+
+@Override
+public void rewind() {
+spool.rewind();
+if (given > 0) {
+given = 0;
+progress.close();
+progress = newProgress();
+}
+}
 
         @Override
         public @Nullable Tick next() {

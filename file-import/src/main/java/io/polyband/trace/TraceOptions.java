@@ -1,4 +1,6 @@
 package io.polyband.trace;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+
 
 import io.polyband.input.BadInputException;
 import java.io.PrintWriter;
@@ -105,7 +107,7 @@ public final class TraceOptions {
     }
 
     /** As {@link #open}, but standard input too is read to its end and put in time order. */
-    public TickReader openSorted(List<Path> files, PrintWriter err) {
+    public SpooledTicks openSorted(List<Path> files, PrintWriter err) {
         return new Trace(this, Content.TICKS, err).sorted(files);
     }
 

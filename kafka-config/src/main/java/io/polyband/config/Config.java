@@ -43,7 +43,12 @@ public record Config(
         return new Config(name, kafka, flink, ticks, repeatAfter, other, queries, views);
     }
 
-    /** Shows the keys of Flink's options, but not their values. */
+    /** The same configuration with other queries. */
+public Config withQueries(List<Query> others) {
+return new Config(name, kafka, flink, ticks, repeatAfter, bands, others, views);
+}
+
+/** Shows the keys of Flink's options, but not their values. */
     @Override
     public String toString() {
         return "Config[name=%s, kafka=%s, flink=%s, ticks=%s, repeatAfter=%s, bands=%s, %d queries, views=%s]"

@@ -13,24 +13,29 @@ import org.jspecify.annotations.Nullable;
  *
  * @param totals counted since the job first started, through restarts
  * @param bandUpdates counted, like {@code recomputations}, since the last restart
+ * @param cost since the last restart too. Its bytes are those of the results and bands, which are what the job writes.
  * @param time every result up to this event time can be read, or {@link TickClock#NONE}
  * @param resting whether all input is idle, and the results of every tick read can be read
  * @param run as in results
  * @param sentAt the job's wall clock
  */
 public record Stats(
-        Totals totals, long bandUpdates, long recomputations, long time, boolean resting, long run, long sentAt) {
+        Totals totals, long bandUpdates, long recomputations, Cost cost, long time, boolean resting, long run, long sentAt) {
 
     public byte[] toJson() {
         return Json.object(json -> {
             json.writeNumberField("ticks", totals.ticks());
             json.writeNumberField("lateTicks", totals.lateTicks());
             json.writeNumberField("droppedTicks", totals.droppedTicks());
-            json.writeNumberField("refreshes", totals.refreshes());
+            json.writeNumberField("unusedTicks", totals.unusedTicks());
+json.writeNumberField("refreshes", totals.refreshes());
             json.writeNumberField("notices", totals.notices());
             json.writeNumberField("bandUpdates", bandUpdates);
             json.writeNumberField("recomputations", recomputations);
-            if (time != TickClock.NONE) {
+            json.writeNumberField("messages", cost.messages());
+json.writeNumberField("results", cost.results());
+json.writeNumberField("bytes", cost.bytes());
+if (time != TickClock.NONE) {
                 json.writeNumberField("ts", time);
             }
             json.writeBooleanField("resting", resting);
@@ -48,13 +53,13 @@ public record Stats(
                 json.path("lateTicks").asLong(),
                 json.path("droppedTicks").asLong(),
                 json.path("refreshes").asLong(),
-                json.path("notices").asLong());
+                json.path("notices").asLong(), json.path("unusedTicks").asLong());
         return !json.has("ticks")
                 ? Optional.empty()
                 : Optional.of(new Stats(
                         totals,
                         json.path("bandUpdates").asLong(),
-                        json.path("recomputations").asLong(),
+                        json.path("recomputations").asLong(), new Cost(json.path("messages").asLong(), json.path("results").asLong(), json.path("bytes").asLong()),
                         json.path("ts").asLong(TickClock.NONE),
                         json.path("resting").asBoolean(),
                         json.path("run").asLong(),

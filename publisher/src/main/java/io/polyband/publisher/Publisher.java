@@ -167,7 +167,7 @@ public final class Publisher implements AutoCloseable {
         private final String job;
         private Map<String, String> properties = Map.of();
         private Set<String> items = Set.of();
-        private Duration heartbeat = Duration.ofSeconds(20);
+        private Duration heartbeat = SourceFilter.DEFAULT_HEARTBEAT;
         private boolean recorded;
 
         private Builder(String servers, String job) {

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 /** One method for each experiment of the paper's Section V. Each returns its table. */
 final class Experiments {
     private static final List<Integer> MUS = List.of(1, 2, 5, 10, 20);
-    private static final String STOCKS = "stocks-1m.csv.gz";
+    private static final int COORDINATORS = 10;
+private static final String STOCKS = "stocks-1m.csv.gz";
 
     private final DataOption data;
     private final Map<String, Moments> recordings = new HashMap<>();
@@ -109,6 +110,21 @@ final class Experiments {
         return table;
     }
 
+    /** Figure 8 (c), on the paper's network of coordinators and with its solver's time. */
+    MarkdownTable network(boolean withSlowCases) {
+        MarkdownTable table = table("Queries", "Policy");
+        for (int count : List.of(100, 1_000, 10_000)) {
+            List<Query> queries = workload("portfolios-" + count);
+            for (String policy : List.of("optimal-refresh", "dual-dab", "percent", "joint")) {
+                if (withSlowCases || count <= 1_000 || !policy.equals("optimal-refresh")) {
+                    Outcome outcome = run(STOCKS, queries, COORDINATORS, settings("policy=" + policy), Delays.PAPER);
+                    row(table, outcome, 5, count, "`" + policy + "`");
+                }
+            }
+        }
+        return table;
+    }
+
     /** The paragraph on varying delays, on quotes that come milliseconds apart. */
     MarkdownTable delays() {
         List<Query> queries = workload("fx-arbitrage");
@@ -141,9 +157,13 @@ final class Experiments {
     }
 
     private Outcome run(String trace, List<Query> queries, BandSettings settings, Delays delays) {
+return run(trace, queries, 1, settings, delays);
+}
+
+private Outcome run(String trace, List<Query> queries, int coordinators, BandSettings settings, Delays delays) {
         Moments recording = recordings.computeIfAbsent(trace, name -> Moments.read(data.trace(name)));
         boolean sendsRanges = settings.policy() == PolicyName.JOINT;
-        return new Network(queries, Policies.create(settings), delays, sendsRanges).run(recording);
+        return new Network(queries, coordinators, () -> Policies.create(settings), delays, sendsRanges).run(recording);
     }
 
     private List<Query> workload(String name) {

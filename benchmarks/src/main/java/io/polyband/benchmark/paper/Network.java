@@ -1,4 +1,17 @@
 package io.polyband.benchmark.paper;
+import io.polyband.band.Proposer;
+import java.util.ArrayList;
+import java.util.function.Supplier;
+import java.util.HashSet;
+import io.polyband.band.BandMerge;
+import java.util.stream.Collectors;
+import io.polyband.lane.Lanes;
+import io.polyband.band.Proposal;
+import io.polyband.band.PriceBoard;
+import java.util.TreeMap;
+import java.util.Objects;
+import java.util.Set;
+
 
 import io.polyband.band.Policy;
 import io.polyband.filter.Band;
@@ -17,9 +30,10 @@ import org.apache.commons.math3.random.Well19937c;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The paper's set-up as a seeded discrete-event simulation. Each source has a link of its own to the coordinator, which
- * delays messages but keeps their order. The coordinator handles one refresh at a time, recomputations included, so
- * refreshes queue behind a slow solver. One instance is one run.
+ * The paper's set-up as a seeded discrete-event simulation. Each source has a link of its own to each coordinator that
+ * reads it, which delays messages but keeps their order. A coordinator handles one refresh at a time, recomputations
+ * included, so refreshes queue behind a slow solver. Several coordinators are a job's shards: they divide the queries
+ * as those do, and an item takes the narrowest band that any proposes. One instance is one run.
  */
 final class Network {
     /** A heavy tail with a finite variance. The paper does not give its shape. */
@@ -38,10 +52,11 @@ final class Network {
 
     private record Event(double time, long order, Runnable action) {}
 
-    private final Policy policy;
     private final Delays delays;
     private final boolean sendsRanges;
-    private final Fidelity fidelity;
+    private final List<Node> nodes = new ArrayList<>();
+    private final BandMerge merge = new BandMerge();
+    private final PriceBoard prices = new PriceBoard();
     private final ParetoDistribution unitDelay = new ParetoDistribution(new Well19937c(1), (SHAPE - 1) / SHAPE, SHAPE);
     private final Map<String, Link> links = new HashMap<>();
     private final PriorityQueue<Event> events =
@@ -50,17 +65,19 @@ final class Network {
     private long origin;
     private double now;
     private double lastTick;
-    private double busyUntil;
     private long refreshes;
     private long messages;
 
     /** Without {@code sendsRanges} a source knows only its band, as in the paper, and never narrows it by itself. */
-    Network(List<Query> queries, Policy policy, Delays delays, boolean sendsRanges) {
-        this.policy = policy;
+    Network(List<Query> queries, int coordinators, Supplier<Policy> policies, Delays delays, boolean sendsRanges) {
         this.delays = delays;
         this.sendsRanges = sendsRanges;
-        fidelity = new Fidelity(queries);
-        queries.forEach(policy::put);
+        Map<Integer, List<Query>> shards = queries.stream()
+                .collect(Collectors.groupingBy(
+                        query -> Lanes.DEFAULT.subtask(Lanes.DEFAULT.of(query.id()), coordinators),
+                        TreeMap::new,
+                        Collectors.toList()));
+        shards.forEach((number, own) -> nodes.add(new Node(number, own, policies.get())));
     }
 
     Outcome run(Moments recording) {
@@ -75,48 +92,74 @@ final class Network {
             advanceTo(time);
             lastTick = time;
             for (Tick tick : moment) {
-                if (fidelity.reads(tick.item())) {
-                    fidelity.atSource(tick.item(), tick.value());
-                    Link link = linkOf(tick.item());
+                Link link = linkOf(tick.item());
+                if (!link.readers.isEmpty()) {
+                    link.readers.forEach(node -> node.fidelity.atSource(tick.item(), tick.value()));
                     send(link, link.filter.onValue(tick.ts(), tick.value(), false));
                 }
             }
         }
-        return new Outcome(refreshes, policy.recomputations(), messages, fidelity.loss());
+        return new Outcome(
+                refreshes,
+                nodes.stream().mapToLong(node -> node.policy.recomputations()).sum(),
+                messages,
+                nodes.stream().mapToDouble(node -> node.queries * node.fidelity.loss()).sum()
+                        / nodes.stream().mapToInt(node -> node.queries).sum());
     }
 
     private void send(Link link, @Nullable Statement statement) {
         if (statement != null) {
             messages++;
             refreshes += statement.isRefresh() ? 1 : 0;
-            link.upUntil = Math.max(link.upUntil, now + draw(delays.network()));
-            schedule(link.upUntil, () -> receive(statement));
+            for (int reader = 0; reader < link.readers.size(); reader++) {
+                Node node = link.readers.get(reader);
+                link.upUntil[reader] = Math.max(link.upUntil[reader], now + draw(delays.network()));
+                schedule(link.upUntil[reader], () -> receive(node, link, statement));
+            }
         }
     }
 
-    private void receive(Statement statement) {
-        busyUntil = Math.max(busyUntil, now);
+    private void receive(Node node, Link link, Statement statement) {
+        node.busyUntil = Math.max(node.busyUntil, now);
         if (statement.isRefresh()) {
-            busyUntil += draw(delays.check()) + draw(delays.push());
-            schedule(busyUntil, () -> fidelity.atCoordinator(statement.item(), statement.value()));
+            node.busyUntil += draw(delays.check()) + draw(delays.push());
+            schedule(node.busyUntil, () -> node.fidelity.atCoordinator(statement.item(), statement.value()));
         }
-        long before = policy.recomputations();
-        Map<String, Band> bands = new LinkedHashMap<>();
-        policy.observe(statement);
-        policy.plan(origin + (long) now, bands::put);
-        busyUntil += (policy.recomputations() - before) * draw(delays.solve());
-        bands.forEach(this::sendBack);
+        long before = node.policy.recomputations();
+        node.proposer.observe(statement);
+        node.proposer.plan(origin + (long) now, this::propose);
+        node.busyUntil += (node.policy.recomputations() - before) * draw(delays.solve());
+        merge.hear(statement, link.readers.size());
+        merge.decide((item, band) -> sendBack(linkOf(item), band, node.busyUntil));
+        if (link.readers.size() > 1) {
+            node.shared.add(statement.item());
+        }
+        exchangePrices(node);
     }
 
-    private void sendBack(String item, Band asked) {
+    private void propose(Proposal proposal) {
+        Band asked = Objects.requireNonNull(proposal.band());
         Band band = sendsRanges
                 ? asked
                 : new Band(asked.width(), asked.share(), Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, 0);
-        Link link = linkOf(item);
+        merge.accept(new Proposal(proposal.item(), proposal.shard(), band, proposal.ts()));
+    }
+
+    /** A coordinator trades prices each time that it has heard as many statements as it shares items. */
+    private void exchangePrices(Node node) {
+        if (!node.shared.isEmpty() && ++node.heardSinceExchange >= node.shared.size()) {
+            node.heardSinceExchange = 0;
+            Map<String, Double> own = new HashMap<>();
+            node.shared.forEach(item -> own.put(item, node.policy.price(item)));
+            prices.exchange(node.number, own).forEach(node.policy::priceElsewhere);
+        }
+    }
+
+    private void sendBack(Link link, Band band, double leaving) {
         if (!band.equals(link.band)) {
             messages++;
             link.band = band;
-            link.downUntil = Math.max(link.downUntil, busyUntil + draw(delays.network()));
+            link.downUntil = Math.max(link.downUntil, leaving + draw(delays.network()));
             schedule(link.downUntil, () -> send(link, link.filter.onBand(origin + (long) now, band)));
         }
     }
@@ -125,7 +168,7 @@ final class Network {
         double observedUntil = lastTick + LONGEST_GAP_MILLIS;
         double observed = Math.min(time, observedUntil) - Math.min(now, observedUntil);
         if (observed > 0) {
-            fidelity.pass(observed);
+            nodes.forEach(node -> node.fidelity.pass(observed));
         }
         now = time;
     }
@@ -139,20 +182,47 @@ final class Network {
     }
 
     private Link linkOf(String item) {
-        return links.computeIfAbsent(item, Link::new);
+        return links.computeIfAbsent(
+                item,
+                unseen -> new Link(item, nodes.stream().filter(node -> node.fidelity.reads(item)).toList()));
+    }
+
+    /** One coordinator. */
+    private static final class Node {
+        final int number;
+        final int queries;
+        final Policy policy;
+        final Proposer proposer;
+        final Fidelity fidelity;
+        final Set<String> shared = new HashSet<>();
+        int heardSinceExchange;
+        double busyUntil;
+
+        Node(int number, List<Query> own, Policy policy) {
+            this.number = number;
+            this.policy = policy;
+            queries = own.size();
+            proposer = new Proposer(number, policy);
+            fidelity = new Fidelity(own);
+            own.forEach(policy::put);
+        }
     }
 
     private static final class Link {
         final ItemFilter filter;
+        final List<Node> readers;
         Band band = Band.EXACT;
 
-        /** When the last message in each direction arrives. */
-        double upUntil;
+        /** When the last message arrives at each reader. */
+        final double[] upUntil;
 
+        /** When the last band arrives at the source. */
         double downUntil;
 
-        Link(String item) {
+        Link(String item, List<Node> readers) {
+            this.readers = readers;
             filter = new ItemFilter(item);
+            upUntil = new double[readers.size()];
         }
     }
 }

@@ -19,8 +19,7 @@ public final class PaperBenchmark implements Runnable {
         MODELS,
         AAO,
         SIGNS,
-        SCALE,
-        DELAYS
+        SCALE, NETWORK, DELAYS
     }
 
     @Mixin
@@ -30,7 +29,7 @@ public final class PaperBenchmark implements Runnable {
             names = "--only",
             split = ",",
             paramLabel = "NAME",
-            description = "Some of the experiments: mu, models, aao, signs, scale, delays.")
+            description = "Some of the experiments: mu, models, aao, signs, scale, network, delays.")
     List<Experiment> chosen = new ArrayList<>();
 
     @Option(names = "--slow", description = "Also runs optimal-refresh and aao on 10,000 queries.")
@@ -49,7 +48,8 @@ public final class PaperBenchmark implements Runnable {
                 case AAO -> experiments.aao();
                 case SIGNS -> experiments.signs();
                 case SCALE -> experiments.scale(slow);
-                case DELAYS -> experiments.delays();
+                case NETWORK -> experiments.network(slow);
+case DELAYS -> experiments.delays();
             };
             System.out.println("## " + name + "\n\n" + table);
         }

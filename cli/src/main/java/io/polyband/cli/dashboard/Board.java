@@ -1,4 +1,6 @@
 package io.polyband.cli.dashboard;
+import io.polyband.record.Cost;
+
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -134,8 +136,9 @@ final class Board {
                 .put("trouble", gap == null ? silence() : gap)
                 .put("clock", stats == null ? newestResult : Math.max(newestResult, stats.time()));
         Totals totals = stats == null ? Totals.ZERO : stats.totals();
-        json.putObject("traffic")
-                .put("ticks", totals.ticks())
+        Cost cost = stats == null ? Cost.ZERO : stats.cost();
+json.putObject("cost").put("messages", cost.messages()).put("results", cost.results()).put("bytes", cost.bytes());
+json.putObject("traffic").put("ticks", totals.usedTicks()).put("unused", totals.unusedTicks())
                 .put("forwarded", totals.refreshes() + totals.notices())
                 .put("saved", totals.savedShare());
         Optional<QueryRow> selected = queries.write(json, selection);

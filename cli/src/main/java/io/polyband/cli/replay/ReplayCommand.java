@@ -1,4 +1,7 @@
 package io.polyband.cli.replay;
+import java.time.Duration;
+import io.polyband.lane.Lanes;
+
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -57,12 +60,18 @@ public final class ReplayCommand implements Callable<Integer> {
                     "One thread, the same in every run (the default); or the real job on embedded Kafka and Flink.")
     Engine engine = Engine.LOCAL;
 
-    @Option(
-            names = "--delay",
-            paramLabel = "TIME|never",
-            description = "For the local engine, the event time that a band takes to reach its source (default: 0).")
+    @Mixin
+    DelayOption delay = new DelayOption();
+
+    @Option(names = "--shards", paramLabel = "N",
+            description = "Splits coordinator and solver as a job of this parallelism does (default: 1).")
     @Nullable
-    String delay;
+    Integer shards;
+
+    @Option(names = "--heartbeat", paramLabel = "TIME",
+            description = "Counts, as notices, the heartbeats of sources that are never silent for longer.")
+    @Nullable
+    Duration heartbeat;
 
     @Option(names = "--results", paramLabel = "F", description = "Writes the results as JSON Lines.")
     @Nullable
@@ -92,18 +101,18 @@ public final class ReplayCommand implements Callable<Integer> {
         if (config.queries().isEmpty()) {
             throw new BadInputException("the configuration has no queries to replay");
         }
-        long delayMillis = delayMillis();
+        Trial.Setup setup = setup();
         List<Path> inUse = new ArrayList<>(files);
         inUse.add(arguments.file());
         try (TickReader ticks = trace.openSorted(files, err);
                 OutputFile results = create(resultsFile, inUse);
                 OutputFile messages = create(messagesFile, inUse);
                 OutputFile summaries = create(summaryFile, inUse)) {
-            Recorder recorder = new Recorder(results, messages);
+            Recorder recorder = new Recorder(results, messages, setup.heartbeat());
             Summary summary = engine == Engine.LOCAL
-                    ? new LocalEngine(config, delayMillis, recorder).replay(ticks)
+                    ? replayLocally(config, setup, recorder, ticks)
                     : new FlinkEngine(recorder, err).replay(config, ticks);
-            summaries.writeLine(() -> summary.toJson().getBytes(UTF_8));
+            summaries.writeLine(() -> summary.toJson().toString().getBytes(UTF_8));
             spec.commandLine().getOut().println(summary.toJson());
             warnOfSilentItems(config, recorder, err);
             if (summary.audit().violations() > 0) {
@@ -113,17 +122,30 @@ public final class ReplayCommand implements Callable<Integer> {
         return 0;
     }
 
-    private long delayMillis() {
-        if (delay == null) {
-            return 0;
+    private static Summary replayLocally(Config config, Trial.Setup setup, Recorder recorder, TickReader ticks) {
+        HeapNeed.check(config.queries(), List.of(config.bands().policy()));
+        Trial trial = new Trial(config, setup, recorder);
+        trial.replay(ticks, Long.MAX_VALUE);
+        return trial.summary();
+    }
+
+    private Trial.Setup setup() {
+        requireLocal(delay.isGiven(), "--delay", "the real job has the delay that it has");
+        requireLocal(shards != null, "--shards", "the real job has as many as flink.parallelism.default says");
+        requireLocal(heartbeat != null, "--heartbeat", "the real job is fed every tick, by sources that do not filter");
+        if (shards != null && (shards < 1 || shards > Lanes.DEFAULT.count())) {
+            throw new BadInputException("--shards must be from 1 to " + Lanes.DEFAULT.count());
         }
-        if (engine != Engine.LOCAL) {
-            throw new BadInputException("--delay is for the local engine; the real job has the delay that it has");
+        if (heartbeat != null && heartbeat.isZero()) {
+            throw new BadInputException("--heartbeat must be above zero");
         }
-        try {
-            return delay.equals("never") ? Filter.NEVER : Durations.parse(delay).toMillis();
-        } catch (BadInputException e) {
-            throw e.at("--delay");
+        return new Trial.Setup(
+                delay.millis(), shards == null ? 1 : shards, heartbeat == null ? Filter.NEVER : heartbeat.toMillis());
+    }
+
+    private void requireLocal(boolean given, String flag, String reason) {
+        if (given && engine != Engine.LOCAL) {
+            throw new BadInputException(flag + " is for the local engine; " + reason);
         }
     }
 

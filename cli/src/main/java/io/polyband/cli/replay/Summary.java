@@ -1,23 +1,44 @@
 package io.polyband.cli.replay;
+import io.polyband.record.Cost;
+
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.polyband.loop.Audit;
 
-/** What a replay counted and found. */
-record Summary(long ticks, Recorder.Counts counts, long recomputations, Audit.Report audit) {
+/**
+ * What a replay counted and found.
+ *
+ * @param unusedTicks the ticks of items that no query reads
+ */
+public record Summary(long ticks, long unusedTicks, Traffic traffic, long recomputations, Audit.Report audit) {
 
-    String toJson() {
+    /** The records of a replay by kind, and the bytes of them all. */
+    public record Traffic(long refreshes, long notices, long bandUpdates, long results, long bytes) {}
+
+    public Cost cost() {
+        return new Cost(
+                traffic.refreshes() + traffic.notices() + traffic.bandUpdates(), traffic.results(), traffic.bytes());
+    }
+
+    /** Messages as a share of the ticks of items that some query reads. It is not finite if there are no such ticks. */
+    public double shareOfTicks() {
+        return (double) cost().messages() / (ticks - unusedTicks);
+    }
+
+    public ObjectNode toJson() {
         return JsonNodeFactory.instance
                 .objectNode()
                 .put("ticks", ticks)
-                .put("refreshes", counts.refreshes())
-                .put("notices", counts.notices())
-                .put("bandUpdates", counts.bandUpdates())
-                .put("messages", counts.messages())
+                .put("unusedTicks", unusedTicks)
+                .put("refreshes", traffic.refreshes())
+                .put("notices", traffic.notices())
+                .put("bandUpdates", traffic.bandUpdates())
+                .put("messages", cost().messages())
                 .put("recomputations", recomputations)
-                .put("results", counts.results())
+                .put("results", traffic.results())
+                .put("bytes", traffic.bytes())
                 .put("violations", audit.violations())
-                .put("okShare", audit.okShare())
-                .toString();
+                .put("okShare", audit.okShare());
     }
 }

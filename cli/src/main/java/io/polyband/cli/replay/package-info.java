@@ -1,4 +1,4 @@
-/** The replay command: a recorded trace through either engine, with every result checked. */
+/** The replay command: a recorded trace through either engine, with every result checked and every record counted. The commands that study bands run its local engine too. */
 @NullMarked
 package io.polyband.cli.replay;
 

@@ -127,11 +127,11 @@ public final class DemoCommand implements Callable<Integer> {
     }
 
     private void summarise(PrintWriter out) {
-        if (totals.ticks() > 0) {
+        if (totals.usedTicks() > 0) {
             out.printf(
                     Locale.ROOT,
                     "-- %,d ticks, %,d forwarded: %.1f%% saved. Dashboard: %s%n",
-                    totals.ticks(),
+                    totals.usedTicks(),
                     totals.refreshes() + totals.notices(),
                     100 * totals.savedShare(),
                     address);

@@ -1,4 +1,12 @@
 package io.polyband.cli.study;
+import java.time.Duration;
+import io.polyband.query.Bound;
+import io.polyband.cli.replay.DelayOption;
+import io.polyband.trace.SpooledTicks;
+import io.polyband.solver.Policies;
+import java.util.Optional;
+import io.polyband.cli.replay.HeapNeed;
+
 
 import static io.polyband.cli.study.TextTable.count;
 import static io.polyband.cli.study.TextTable.percent;
@@ -24,10 +32,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** Replays one trace under every policy, side by side in one pass, so the trace may be a pipe. */
+/** Replays one trace under every policy, and under what users would do without them. */
 @Command(
         name = "compare",
-        description = "Replays a trace under each policy, and compares their messages.",
+        description = "Compares the messages, results and bytes of each policy, conflation and a deadband.",
         footer = {"", "Example:", "  polyband compare examples/portfolio.yaml --ticks ticks.csv --html compare.html"})
 public final class CompareCommand implements Runnable {
     private static final int PLOTTED_BY_DEFAULT = 8;
@@ -45,7 +53,24 @@ public final class CompareCommand implements Runnable {
     @Option(names = "--policies", split = ",", paramLabel = "NAME", description = "The policies to run. Default: all.")
     List<String> policies = new ArrayList<>();
 
-    @Option(names = "--json", description = "Writes a line of JSON for each policy instead of the table.")
+    @Mixin
+    DelayOption delay = new DelayOption();
+
+    @Option(names = "--bounds", split = ",", paramLabel = "BOUND",
+            description = "Runs once for each, such as 1%%,0.25%%,0.1%%, with that bound on every query.")
+    List<String> bounds = new ArrayList<>();
+
+    @Option(names = "--conflate", paramLabel = "TIME",
+            description = "The interval of the baseline that sends the latest values now and then. Default: one that sends about as much as the best policy.")
+    @Nullable
+    Duration conflate;
+
+    @Option(names = "--deadband", paramLabel = "X|X%",
+            description = "The move after which the other baseline sends an item. The default is chosen in the same way.")
+    @Nullable
+    String deadband;
+
+    @Option(names = "--json", description = "Writes a line of JSON for each policy, and each baseline that a flag sets.")
     boolean json;
 
     @Spec
@@ -58,84 +83,71 @@ public final class CompareCommand implements Runnable {
                 ? config.queries().stream().limit(PLOTTED_BY_DEFAULT).toList()
                 : study.pick(config, ids);
         List<PolicyName> chosen = chosenPolicies().toList();
+        List<Optional<Bound>> everyBound = chosenBounds();
+        long delayMillis = delay.millis();
+        Optional<Thinning> conflation = Optional.ofNullable(conflate).map(Thinning::conflation);
+        Optional<Thinning> band = Optional.ofNullable(deadband).map(Thinning::deadband);
+        List<Thinning> asked = Stream.concat(conflation.stream(), band.stream()).toList();
         HeapNeed.check(config.queries(), chosen);
-        List<Trial> trials = chosen.stream()
-                .map(policy -> new Trial(config, config.bands().withPolicy(policy)))
-                .toList();
-        Samples samples = new Samples(trials, html == null ? List.of() : plotted);
-        try (TickReader ticks = study.openTicks(spec.commandLine().getErr());
+        chosen.forEach(policy -> Policies.check(config.bands().withPolicy(policy), config.queries()));
+        try (SpooledTicks ticks = study.openTicks(spec.commandLine().getErr());
                 OutputFile page = OutputFile.create(html, study.inputs())) {
-            replay(ticks, trials, samples);
-            List<Trial.Score> scores = trials.stream().map(Trial::score).toList();
-            print(scores, spec.commandLine().getOut());
+            List<Comparison> comparisons = new ArrayList<>();
+            for (Optional<Bound> bound : everyBound) {
+                Comparison comparison = new Comparison(config, bound.orElse(null), html == null ? List.of() : plotted, ticks);
+                comparison.runPolicies(chosen, delayMillis);
+                comparison.runBaselines(json && html == null
+                        ? asked
+                        : List.of(
+                                conflation.orElseGet(() -> comparison.matching(Thinning.CONFLATIONS)),
+                                band.orElseGet(() -> comparison.matching(Thinning.DEADBANDS))));
+                comparisons.add(comparison);
+            }
+            List<Score> scores = comparisons.stream().flatMap(comparison -> comparison.scores().stream()).toList();
+            print(scores, asked, spec.commandLine().getOut());
             String title = String.valueOf(study.arguments.file().getFileName());
-            page.writeLine(() -> ComparePage.render(title, scores, samples).getBytes(StandardCharsets.UTF_8));
-            if (scores.stream().anyMatch(score -> score.violations() > 0)) {
+            page.writeLine(() -> ComparePage.render(title, delayMillis, comparisons).getBytes(StandardCharsets.UTF_8));
+            if (scores.stream().anyMatch(score -> !score.isBaseline() && score.summary().audit().violations() > 0)) {
                 throw new RunFailure("a result was false; replay under that policy shows which");
             }
         }
     }
 
+    /** An empty one stands for the queries' own. */
+    private List<Optional<Bound>> chosenBounds() {
+        try {
+            return bounds.isEmpty()
+                    ? List.of(Optional.empty())
+                    : bounds.stream().map(text -> Optional.of(Bound.parse(text, null))).distinct().toList();
+        } catch (BadInputException e) {
+            throw e.at("--bounds");
+        }
+    }
+
     private Stream<PolicyName> chosenPolicies() {
         List<PolicyName> all = List.of(PolicyName.values());
-        List<String> names = all.stream().map(Trial::nameOf).toList();
+        List<String> names = all.stream().map(Score::nameOf).toList();
         for (String name : policies) {
             if (!names.contains(name)) {
                 throw new BadInputException("--policies: '" + name + "' is not one of " + String.join(", ", names));
             }
         }
-        return all.stream().filter(policy -> policies.isEmpty() || policies.contains(Trial.nameOf(policy)));
+        return all.stream().filter(policy -> policies.isEmpty() || policies.contains(Score.nameOf(policy)));
     }
 
-    private static void replay(TickReader ticks, List<Trial> trials, Samples samples) {
-        Tick next = ticks.next();
-        if (next == null) {
-            throw new BadInputException("there are no ticks");
-        }
-        while (next != null) {
-            Tick tick = next;
-            trials.forEach(trial -> trial.accept(tick));
-            samples.accept(tick);
-            next = ticks.next();
-            if (next == null || next.ts() > tick.ts()) {
-                trials.forEach(Trial::settle);
-                samples.onSettled(tick.ts(), next == null);
-            }
-        }
-    }
+    
 
-    private void print(List<Trial.Score> scores, PrintWriter out) {
+    private void print(List<Score> scores, List<Thinning> asked, PrintWriter out) {
         if (json) {
-            scores.forEach(score -> out.println(StudyJson.write(score)));
+            List<String> names = asked.stream().map(Thinning::name).toList();
+            scores.stream()
+                    .filter(score -> !score.isBaseline() || names.contains(score.name()))
+                    .forEach(score -> out.println(score.toJson()));
         } else {
-            table(scores).print(out);
+            ScoreTable.print(scores, out);
         }
         out.flush();
     }
 
-    private static TextTable table(List<Trial.Score> scores) {
-        TextTable table = new TextTable(
-                "<policy",
-                "messages",
-                "of ticks",
-                "refreshes",
-                "notices",
-                "bands",
-                "recomputations",
-                "violations",
-                "ok");
-        for (Trial.Score score : scores) {
-            table.row(
-                    score.policy(),
-                    count(score.messages()),
-                    percent((double) score.messages() / score.ticks(), 2),
-                    count(score.refreshes()),
-                    count(score.notices()),
-                    count(score.bandUpdates()),
-                    count(score.recomputations()),
-                    count(score.violations()),
-                    percent(score.okShare(), 3));
-        }
-        return table;
-    }
+    
 }

@@ -1,5 +1,11 @@
 package io.polyband.cli.study;
+import io.polyband.trace.SpooledTicks;
+import io.polyband.cli.replay.Trial;
+import io.polyband.record.Cost;
+import io.polyband.cli.replay.HeapNeed;
 
+
+import static io.polyband.cli.study.TextTable.count;
 import static io.polyband.cli.study.TextTable.number;
 import static io.polyband.cli.study.TextTable.percent;
 
@@ -28,11 +34,15 @@ import picocli.CommandLine.Spec;
 /** Replays a trace, and shows where each query's bound has gone at its end. */
 @Command(
         name = "explain",
-        description = "Shows each item's band, the query that limits it, and each query's error by item.",
+        description = "Shows what limits each item's band, each query's error by item, and the costliest query.",
         footer = {"", "Example:", "  polyband explain examples/portfolio.yaml --ticks ticks.csv --query value-usd"})
 public final class ExplainCommand implements Runnable {
-    @Mixin
-    Study study = new Study();
+    /** What the first replay leaves behind, so that its memory is free for the second. */
+private record Findings(Instant end, Explanation shown, Costliest.Charge charge, Cost cost) {}
+
+private record Answer(List<ItemBand> items, List<QueryError> queries, Costliest costliest) {}
+
+@Mixin Study study = new Study();
 
     @Option(names = "--query", paramLabel = "ID", description = "Shows only this query and its items. Repeatable.")
     List<String> ids = new ArrayList<>();
@@ -52,19 +62,22 @@ public final class ExplainCommand implements Runnable {
         Config config = study.config(spec.commandLine().getErr());
         List<Query> chosen = study.pick(config, ids);
         HeapNeed.check(config.queries(), List.of(config.bands().policy()));
-        Trial trial = new Trial(config, config.bands());
-        Instant end = replay(trial, until());
-        Explanation all = Explanation.of(trial, config.queries());
-        Explanation shown = chosen.isEmpty() ? all : all.only(chosen);
-        PrintWriter out = spec.commandLine().getOut();
-        if (json) {
-            out.println(StudyJson.write(shown));
-        } else {
-            out.println("Bands under " + trial.score().policy() + " at " + end + "\n");
-            printItems(shown.items(), out);
-            shown.queries().forEach(query -> printQuery(query, out));
+        long until = until();
+        try (SpooledTicks ticks = study.openTicks(spec.commandLine().getErr())) {
+            Findings found = replay(config, chosen, ticks, until);
+            Costliest costliest = Costliest.measure(found.charge(), found.cost(), config, ticks, until);
+            Explanation shown = found.shown();
+            PrintWriter out = spec.commandLine().getOut();
+            if (json) {
+                out.println(StudyJson.write(new Answer(shown.items(), shown.queries(), costliest)));
+            } else {
+                out.println("Bands under " + Score.nameOf(config.bands().policy()) + " at " + found.end() + "\n");
+                printItems(shown.items(), out);
+                shown.queries().forEach(query -> printQuery(query, out));
+                printCostliest(costliest, out);
+            }
+            out.flush();
         }
-        out.flush();
     }
 
     private long until() {
@@ -78,19 +91,34 @@ public final class ExplainCommand implements Runnable {
         }
     }
 
-    private Instant replay(Trial trial, long until) {
-        Instant end = null;
-        try (TickReader ticks = study.openTicks(spec.commandLine().getErr())) {
-            for (Tick tick = ticks.next(); tick != null && tick.ts() <= until; tick = ticks.next()) {
-                trial.accept(tick);
-                end = Instant.ofEpochMilli(tick.ts());
-            }
-        }
-        if (end == null) {
-            throw new BadInputException(at == null ? "there are no ticks" : "there is no tick at or before " + at);
-        }
-        trial.settle();
-        return end;
+    private Findings replay(Config config, List<Query> chosen, SpooledTicks ticks, long until) {
+        Trial trial = new Trial(config, Trial.Setup.withDelay(0));
+        long end = trial.replay(ticks, until).orElseThrow(() -> new BadInputException("there is no tick at or before " + at));
+        Explanation all = Explanation.of(trial, config.queries());
+        return new Findings(
+                Instant.ofEpochMilli(end),
+                chosen.isEmpty() ? all : all.only(chosen),
+                Costliest.Charge.largest(chosen.isEmpty() ? config.queries() : chosen, all, trial),
+                trial.summary().cost());
+    }
+
+    private void printCostliest(Costliest costliest, PrintWriter out) {
+        out.println();
+        out.println(Terminal.safe(costliest.query()) + " costs the most" + (ids.isEmpty() ? "" : " of those shown") + ": "
+                + count(costliest.results()) + " results, and " + count(costliest.messages())
+                + " messages of the items whose bands it limits.");
+        long saved = costliest.saved();
+        out.println("Doubling its bound saves " + (saved > 0
+                ? count(saved) + " messages and results, which is " + percent((double) saved / costliest.before().records(), 1) + " of all:"
+                : "nothing on this trace:"));
+        TextTable table = new TextTable("<  its bound", "all messages", "all results", "bytes");
+        addCost(costliest.bound(), costliest.before(), table);
+        addCost(costliest.looserBound(), costliest.after(), table);
+        table.print(out);
+    }
+
+    private static void addCost(String bound, Cost cost, TextTable table) {
+        table.row("  " + bound, count(cost.messages()), count(cost.results()), count(cost.bytes()));
     }
 
     private static void printItems(List<ItemBand> items, PrintWriter out) {

@@ -1,5 +1,6 @@
 package io.polyband.cli.study;
 
+import io.polyband.cli.replay.Trial;
 import io.polyband.coordinator.Result;
 import io.polyband.expression.Box;
 import io.polyband.expression.Enclosure;

@@ -1,4 +1,6 @@
 package io.polyband.cli.study;
+import io.polyband.cli.replay.Contender;
+
 
 import io.polyband.coordinator.Result;
 import io.polyband.expression.Formula;
@@ -14,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What the page plots, at evenly spaced timestamps of a trace whose length is not known in advance. When there are too
- * many, every second sample is dropped and the stride doubles, so memory and the page stay small.
+ * many, every second sample is dropped and the stride doubles, so memory and the page stay small. Every pass over the
+ * trace comes to the same timestamps, and adds its contenders to those of the passes before.
  */
 final class Samples {
     private static final int MOST = 3_000;
@@ -22,59 +25,69 @@ final class Samples {
     /** A result that stands from the sample with the index {@code from} until the next step. */
     record Step(int from, double value, double error, String status) {}
 
-    /** One query's true value at each sample, and its results under each policy. */
+    /** One query's true value at each sample, and each contender's results. */
     record Plot(String id, String expression, String bound, List<Double> truth, List<List<Step>> results) {}
 
-    private record Sample(long ts, List<Long> messages, List<Double> truths, List<List<@Nullable Result>> results) {}
+    private record Sample(long ts, List<Double> truths, List<Reading> readings) {}
 
-    private final List<Trial> trials;
+    /** One contender's messages so far, and its standing result for each query. */
+    private record Reading(long messages, List<@Nullable Result> results) {}
+
     private final List<Query> queries;
     private final List<Formula> formulas;
-    private final Map<String, Double> values = new HashMap<>();
-    private List<Sample> samples = new ArrayList<>();
-    private long stride = 1;
-    private long timestamps;
+    private final List<List<Reading>> byContender = new ArrayList<>();
+    private List<Sample> samples = List.of();
+    private long stride;
 
-    Samples(List<Trial> trials, List<Query> queries) {
-        this.trials = trials;
+    Samples(List<Query> queries) {
         this.queries = queries;
         formulas = queries.stream().map(Query::compile).toList();
-        formulas.forEach(formula -> formula.items().forEach(item -> values.put(item, Double.NaN)));
     }
 
-    void accept(Tick tick) {
-        values.replace(tick.item(), Double.isFinite(tick.value()) ? tick.value() : Double.NaN);
-    }
+    /** Samples some contenders from the start of the trace to its end. */
+    final class Pass {
+        private final List<? extends Contender> contenders;
+        private final Map<String, Double> values = new HashMap<>();
+        private long timestamps;
 
-    /** Call it for every timestamp, once the trials have settled it. The last one is always kept. */
-    void onSettled(long ts, boolean last) {
-        if (timestamps++ % stride != 0 && !last) {
-            return;
+        Pass(List<? extends Contender> contenders) {
+            this.contenders = contenders;
+            samples = new ArrayList<>();
+            stride = 1;
+            formulas.forEach(formula -> formula.items().forEach(item -> values.put(item, Double.NaN)));
         }
-        if (samples.size() == MOST) {
-            List<Sample> all = samples;
-            samples = new ArrayList<>(IntStream.range(0, MOST / 2)
-                    .mapToObj(index -> all.get(2 * index))
-                    .toList());
-            stride *= 2;
+
+        void accept(Tick tick) {
+            values.replace(tick.item(), Double.isFinite(tick.value()) ? tick.value() : Double.NaN);
         }
-        samples.add(new Sample(
-                ts,
-                trials.stream().map(trial -> trial.score().messages()).toList(),
-                formulas.stream().map(this::trueValue).toList(),
-                queries.stream().map(this::standingResults).toList()));
-    }
 
-    private double trueValue(Formula formula) {
-        return formula.valueAt(formula.items().stream()
-                .mapToDouble(item -> values.getOrDefault(item, Double.NaN))
-                .toArray());
-    }
+        /** Call it for every timestamp, once the contenders have settled it. The last one is always kept. */
+        void onSettled(long ts, boolean last) {
+            if (timestamps++ % stride != 0 && !last) {
+                return;
+            }
+            if (samples.size() == MOST) {
+                List<Sample> all = samples;
+                samples = new ArrayList<>(IntStream.range(0, MOST / 2).mapToObj(index -> all.get(2 * index)).toList());
+                stride *= 2;
+            }
+            samples.add(new Sample(
+                    ts, formulas.stream().map(this::trueValue).toList(), contenders.stream().map(this::read).toList()));
+            if (last) {
+                IntStream.range(0, contenders.size())
+                        .forEach(index -> byContender.add(samples.stream().map(sample -> sample.readings().get(index)).toList()));
+            }
+        }
 
-    private List<@Nullable Result> standingResults(Query query) {
-        List<@Nullable Result> results = new ArrayList<>();
-        trials.forEach(trial -> results.add(trial.result(query.id())));
-        return results;
+        private double trueValue(Formula formula) {
+            return formula.valueAt(formula.items().stream().mapToDouble(item -> values.getOrDefault(item, Double.NaN)).toArray());
+        }
+
+        private Reading read(Contender contender) {
+            List<@Nullable Result> results = new ArrayList<>();
+            queries.forEach(query -> results.add(contender.result(query.id())));
+            return new Reading(contender.summary().cost().messages(), results);
+        }
     }
 
     /** One timestamp in this many is plotted. */
@@ -86,13 +99,9 @@ final class Samples {
         return samples.stream().map(Sample::ts).toList();
     }
 
-    /** For each policy, its messages up to each sample. */
+    /** For each contender, its messages up to each sample. */
     List<List<Long>> messages() {
-        return IntStream.range(0, trials.size())
-                .mapToObj(trial -> samples.stream()
-                        .map(sample -> sample.messages().get(trial))
-                        .toList())
-                .toList();
+        return byContender.stream().map(readings -> readings.stream().map(Reading::messages).toList()).toList();
     }
 
     List<Plot> plots() {
@@ -105,22 +114,16 @@ final class Samples {
                 queries.get(query).expression(),
                 queries.get(query).bound().text(),
                 samples.stream().map(sample -> sample.truths().get(query)).toList(),
-                IntStream.range(0, trials.size())
-                        .mapToObj(trial -> steps(query, trial))
-                        .toList());
+                byContender.stream().map(readings -> steps(query, readings)).toList());
     }
 
-    private List<Step> steps(int query, int trial) {
+    private static List<Step> steps(int query, List<Reading> readings) {
         List<Step> steps = new ArrayList<>();
         Result before = null;
-        for (int index = 0; index < samples.size(); index++) {
-            Result result = samples.get(index).results().get(query).get(trial);
+        for (int index = 0; index < readings.size(); index++) {
+            Result result = readings.get(index).results().get(query);
             if (result != null && !result.equals(before)) {
-                steps.add(new Step(
-                        index,
-                        result.value(),
-                        result.error(),
-                        result.status().name().toLowerCase(Locale.ROOT)));
+                steps.add(new Step(index, result.value(), result.error(), result.status().name().toLowerCase(Locale.ROOT)));
             }
             before = result;
         }

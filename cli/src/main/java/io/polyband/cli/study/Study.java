@@ -1,4 +1,6 @@
 package io.polyband.cli.study;
+import io.polyband.trace.SpooledTicks;
+
 
 import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.config.Config;
@@ -40,7 +42,7 @@ final class Study {
         return config;
     }
 
-    TickReader openTicks(PrintWriter err) {
+    SpooledTicks openTicks(PrintWriter err) {
         return trace.openSorted(ticks, err);
     }
 

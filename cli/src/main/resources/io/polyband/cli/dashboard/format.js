@@ -4,6 +4,12 @@ export const count = number => number.toLocaleString("en-US");
 
 export const percent = share => `${(100 * share).toFixed(1)}%`;
 
+/** Bytes, in the largest decimal unit that leaves a whole part. */
+export function size(bytes) {
+  const power = Math.min(4, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return power === 0 ? `${bytes} bytes` : `${(bytes / 1000 ** power).toFixed(1)} ${"kMGT"[power - 1]}B`;
+}
+
 /** The decimals that show three significant digits of `step`. */
 export function decimalsFor(step) {
   return Math.max(0, 2 - Math.floor(Math.log10(step)));

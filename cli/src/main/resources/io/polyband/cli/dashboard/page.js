@@ -1,5 +1,5 @@
 // Asks the server once a second for what is on screen, and shows it.
-import { count, decimalsFor, fixed, percent, reading, significant, time } from "./format.js";
+import { count, decimalsFor, fixed, percent, reading, significant, size, time } from "./format.js";
 import { Plot } from "./plot.js";
 import { Pager, badge, cell, element, fill, showRows } from "./table.js";
 
@@ -57,12 +57,15 @@ function showTrouble(trouble) {
   document.body.classList.toggle("outdated", Boolean(trouble));
 }
 
-function showSummary({ name, policy, traffic, statuses, itemCount, deadLetters }) {
+function showSummary({ name, policy, traffic, cost, statuses, itemCount, deadLetters }) {
   document.title = `${name} · Polyband`;
   text("job", name);
-  const { ticks, forwarded, saved } = traffic;
+  const { ticks, unused, forwarded, saved } = traffic;
   text("saved", ticks > 0 ? percent(saved) : "–");
-  text("saved-detail", ticks > 0 ? `${count(forwarded)} of ${count(ticks)} ticks forwarded` : "No ticks yet");
+  text("saved-detail", ticks > 0 ? `${count(forwarded)} of ${count(ticks)} ticks forwarded`
+    : unused > 0 ? `No query reads the ${count(unused)} ticks so far` : "No ticks yet");
+  text("cost", `${count(cost.messages)} messages`);
+  text("cost-detail", `${count(cost.results)} results, ${size(cost.bytes)} written`);
   const { ok = 0, removed, ...others } = statuses;
   const all = Object.values(others).reduce((sum, number) => sum + number, ok);
   text("ok", `${count(ok)} of ${count(all)}`);

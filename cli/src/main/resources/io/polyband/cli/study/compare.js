@@ -6,26 +6,43 @@ const data = JSON.parse(byId("data").textContent);
 const seconds = data.times.map(ts => ts / 1000);
 const count = number => number.toLocaleString("en-US");
 const amount = number => number == null ? "-" : number.toLocaleString("en-US", {maximumSignificantDigits: 9});
-const COLOURS = ["#2563b8", "#1d9a6c", "#c2456b", "#8657c9", "#e0a020", "#6b7686"];
+const percent = (share, places) => Number.isFinite(share) ? (100 * share).toFixed(places) + "%" : "-";
+const isBaseline = score => score.setting != null;
+const [first] = data.comparisons;
+const chosen = () => data.comparisons[byId("bound").selectedIndex];
+const COLOURS = ["#2563b8", "#1d9a6c", "#c2456b", "#8657c9", "#e0a020", "#6b7686", "#11161d", "#a5622a"];
 
 function element(parent, tag, text = "", className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), {textContent: text, className}));
 }
 
-function showScores() {
-  const messages = data.scores.map(score => score.messages);
-  for (const score of data.scores) {
-    const row = element(byId("scores"), "tr", "", score.messages === Math.min(...messages) ? "best" : "");
-    element(row, "th", score.policy);
-    element(row, "td", count(score.messages));
+function showScores({bound, scores}) {
+  const body = element(byId("scores"), "tbody");
+  if (bound != null) {
+    element(element(body, "tr"), "th", `Every query within ${bound}`).colSpan = 14;
+  }
+  const records = score => score.messages + score.results;
+  const kept = score => (score.outsideBound ?? score.violations) === 0 && (score.worstErrorInBounds ?? Infinity) <= 1 + 1e-6;
+  const fewest = Math.min(...scores.filter(kept).map(records));
+  for (const score of scores) {
+    const row = element(body, "tr");
+    row.classList.toggle("best", kept(score) && records(score) === fewest);
+    row.classList.toggle("baseline", isBaseline(score));
+    element(row, "th", isBaseline(score) ? `${score.policy} ${score.setting}` : score.policy);
     const bar = element(element(row, "td", "", "chart"), "div", "", "bar");
-    for (const kind of ["refreshes", "notices", "bandUpdates"]) {
-      element(bar, "span", "", kind).style.width = 100 * score[kind] / Math.max(1, ...messages) + "%";
-      element(row, "td", count(score[kind]));
+    for (const kind of ["messages", "results"]) {
+      element(bar, "span", "", kind).style.width = 100 * score[kind] / Math.max(1, ...scores.map(records)) + "%";
     }
-    element(row, "td", count(score.recomputations));
-    element(row, "td", count(score.violations));
-    element(row, "td", (100 * score.okShare).toFixed(3) + "%");
+    element(row, "td", count(score.messages));
+    element(row, "td", percent(score.messages / (score.ticks - score.unusedTicks), 2));
+    element(row, "td", count(score.results));
+    element(row, "td", count(score.bytes));
+    element(row, "td", score.worstError?.toLocaleString("en-US", {maximumSignificantDigits: 4}) ?? "-").title = score.worstQuery ?? "";
+    element(row, "td", score.worstErrorInBounds == null ? "infinite" : percent(score.worstErrorInBounds, 1), kept(score) ? "" : "beyond");
+    for (const kind of ["refreshes", "notices", "bandUpdates", "recomputations", "violations"]) {
+      element(row, "td", score[kind] == null ? "-" : count(score[kind]));
+    }
+    element(row, "td", percent(score.okShare, 3));
   }
 }
 
@@ -68,33 +85,45 @@ function showValues() {
   }, Array(4).fill(seconds.map(() => null)));
 
   function show() {
-    const query = data.queries[byId("query").selectedIndex];
+    const query = chosen().queries[byId("query").selectedIndex];
+    const score = chosen().scores[byId("policy").selectedIndex];
     results = standing(query.results[byId("policy").selectedIndex]);
     const edge = sign => results.map(result => result?.value == null ? null : result.value + sign * result.error);
-    byId("formula").textContent = `${query.expression}, within ${query.bound}`;
+    byId("formula").textContent = `${query.expression}, within ${query.bound}`
+      + (isBaseline(score) ? `. ${score.policy} ${score.setting} states no error, so the shaded area is the bound.` : "");
     chart.setData([seconds, edge(1), edge(-1), edge(0), query.truth]);
   }
 
-  data.queries.forEach(query => byId("query").add(new Option(query.id)));
-  data.scores.forEach(score => byId("policy").add(new Option(score.policy)));
-  byId("query").onchange = byId("policy").onchange = show;
+  first.queries.forEach(query => byId("query").add(new Option(query.id)));
+  first.scores.forEach(score => byId("policy").add(new Option(score.policy)));
+  ["bound", "query", "policy"].forEach(id => byId(id).addEventListener("change", show));
   show();
 }
 
 function showMessages() {
-  plot(byId("message-plot"), 300, {
+  const columns = () => chosen().messages.map(counts => counts.map(messages => messages || null));
+  const chart = plot(byId("message-plot"), 300, {
     scales: {y: {distr: 3}},
-    series: data.scores.map((score, index) =>
-      ({label: score.policy, stroke: COLOURS[index % COLOURS.length], width: 1.5, value: (_, value) => amount(value)})),
-  }, data.messages.map(counts => counts.map(messages => messages || null)));
+    series: first.scores.map((score, index) => ({
+      label: score.policy, stroke: COLOURS[index % COLOURS.length], width: 1.5, dash: isBaseline(score) ? [6, 4] : [],
+      value: (_, value) => amount(value),
+    })),
+  }, columns());
+  byId("bound").addEventListener("change", () => chart.setData([seconds, ...columns()]));
 }
 
 const day = ts => new Date(ts).toISOString().slice(0, 19).replace("T", " ");
 byId("title").textContent = `Policies compared on ${data.title}`;
-byId("summary").textContent = `${count(data.scores[0].ticks)} ticks from ${day(data.times[0])} to ${day(data.times.at(-1))} UTC,`
-  + " replayed with no delay. Every result was checked against the true value.";
+const {ticks, unusedTicks} = first.scores[0];
+const delay = data.delayMs == null ? "no new bands once every query has been ok"
+  : data.delayMs > 0 ? `bands delayed by ${count(data.delayMs)} ms` : "no delay";
+byId("summary").textContent = `${count(ticks)} ticks from ${day(data.times[0])} to ${day(data.times.at(-1))} UTC,`
+  + ` replayed with ${delay}. Every result was checked against the true value.`
+  + (unusedTicks > 0 ? ` Shares count only the ${count(ticks - unusedTicks)} ticks of items that a query reads.` : "");
 byId("sampling").textContent = (data.stride > 1 ? `One timestamp in ${count(data.stride)} is plotted. ` : "")
   + "Drag to zoom in, and double-click to zoom out.";
-showScores();
+data.comparisons.forEach(({bound}) => byId("bound").add(new Option(bound ?? "")));
+byId("bound-choice").hidden = data.comparisons.length < 2;
+data.comparisons.forEach(showScores);
 showValues();
 showMessages();

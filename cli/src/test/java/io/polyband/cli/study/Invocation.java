@@ -1,4 +1,7 @@
 package io.polyband.cli.study;
+import io.polyband.time.Durations;
+import java.time.Duration;
+
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -17,7 +20,7 @@ record Invocation(int status, String out, String err) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = new CommandLine(command)
-                .setOut(new PrintWriter(out, true))
+                .registerConverter(Duration.class, Durations::parse).setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
                 .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
                     err.write(failure.toString());

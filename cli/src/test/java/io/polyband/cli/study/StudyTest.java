@@ -1,4 +1,6 @@
 package io.polyband.cli.study;
+import io.polyband.cli.replay.ReplayCommand;
+
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
@@ -108,14 +110,57 @@ class StudyTest {
                 .readTree(StringUtils.substringBetween(Files.readString(page), "id=\"data\">", "</script>"));
         assertThat(data.get("times").size()).isBetween(1_500, 3_000);
         assertThat(data.get("times").get(data.get("times").size() - 1).asLong()).isEqualTo(7_000_000);
-        assertThat(data.at("/queries/1/id").asText()).isEqualTo("</script>${data}");
-        assertThat(data.at("/queries/0/results/1").valueStream().skip(1))
+        assertThat(data.at("/comparisons/0/queries/1/id").asText()).isEqualTo("</script>${data}");
+        assertThat(data.at("/comparisons/0/queries/0/results/1").valueStream().skip(1))
                 .isNotEmpty()
                 .allSatisfy(step -> assertThat(
-                                data.at("/queries/0/truth/" + step.get("from")).asDouble())
+                                data.at("/comparisons/0/queries/0/truth/" + step.get("from")).asDouble())
                         .isCloseTo(
                                 step.get("value").asDouble(),
                                 within(step.get("error").asDouble())));
+    }
+
+    @Test
+    void explainMeasuresWhatLooseningTheCostliestQuerySaves() throws IOException {
+        JsonNode costliest = Invocation.of(new ExplainCommand(), config, "--ticks", ticks, "--json").json().get(0).get("costliest");
+        JsonNode before = Invocation.of(new ReplayCommand(), config, "--ticks", ticks).json().get(0);
+        JsonNode after = Invocation.of(new ReplayCommand(), config, "--ticks", ticks, "--set", "queries.tight.bound=2").json().get(0);
+
+        assertThat(costliest.get("query").asText()).isEqualTo("tight");
+        assertThat(costliest.get("looserBound").asText()).isEqualTo("2");
+        assertThat(costliest.at("/after/bytes")).isEqualTo(after.get("bytes"));
+        assertThat(costliest.get("saved").asLong()).isPositive().isEqualTo(records(before) - records(after));
+        assertThat(Invocation.of(new ExplainCommand(), config, "--ticks", ticks).out())
+                .contains("tight costs the most", "saves " + costliest.get("saved") + " messages and results");
+    }
+
+    private static long records(JsonNode summary) {
+        return summary.get("messages").asLong() + summary.get("results").asLong();
+    }
+
+    @Test
+    void compareAgreesWithReplayAtEachBoundUnderADelay() throws IOException {
+        List<JsonNode> scores = Invocation.of(new CompareCommand(), config, "--ticks", ticks, "--json", "--policies=dual-dab", "--bounds=1%,0.25", "--delay=5s").json();
+        JsonNode replayed = Invocation.of(new ReplayCommand(), config, "--ticks", ticks, "--delay=5s",
+                "--set", "queries=[{id: tight, expression: 2*x, bound: 0.25}, {id: '</script>$${data}', expression: x + y, bound: 0.25}, {id: waiting, expression: y*silent, bound: 0.25}]").json().get(0);
+
+        assertThat(scores).extracting(score -> score.get("bound").asText()).containsExactly("1%", "0.25");
+        assertThat(scores.get(1).properties()).containsAll(replayed.properties());
+    }
+
+    @Test
+    void thePageHasBaselinesThatSendAboutAsMuchAsTheBestPolicy() throws IOException {
+        Path page = folder.resolve("page.html");
+
+        Invocation run = Invocation.of(new CompareCommand(), config, "--ticks", ticks, "--policies=dual-dab,exact", "--json", "--html", page);
+
+        JsonNode scores = new ObjectMapper()
+                .readTree(StringUtils.substringBetween(Files.readString(page), "id=\"data\">", "</script>"))
+                .at("/comparisons/0/scores");
+        long best = scores.at("/0/messages").asLong();
+        assertThat(run.json()).hasSize(2);
+        assertThat(scores.valueStream().skip(2)).hasSize(2)
+                .allSatisfy(score -> assertThat(score.get("messages").asLong()).isBetween(best, 3 * best));
     }
 
     @Test

@@ -1,4 +1,7 @@
 package io.polyband.job.coordinator;
+import io.polyband.job.report.Effort;
+import io.polyband.record.Cost;
+
 
 import io.polyband.coordinator.Coordinator;
 import io.polyband.coordinator.Result;
@@ -28,8 +31,12 @@ public final class CoordinatorOperator extends Stage<Outgoing> {
     public static final OutputTag<Recompute> RECOMPUTE =
             new OutputTag<>("recompute", TypeInformation.of(Recompute.class));
 
-    private final Duration repeatAfter;
+    public static final OutputTag<Effort> EFFORT = new OutputTag<>("published", TypeInformation.of(Effort.class));
+
+private final Duration repeatAfter;
     private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
+private long unreportedResults;
+private long unreportedBytes;
 
     private CoordinatorOperator(StreamOperatorParameters<Outgoing> parameters, Duration repeatAfter) {
         super(parameters);
@@ -71,7 +78,12 @@ public final class CoordinatorOperator extends Stage<Outgoing> {
     @Override
     protected void complete(long epoch) {
         shards.values().forEach(shard -> shard.complete(epoch));
-        emitComplete(epoch);
+        if (unreportedResults > 0) {
+output.collect(EFFORT, new StreamRecord<>(Effort.ofResults(unreportedResults, unreportedBytes)));
+unreportedResults = 0;
+unreportedBytes = 0;
+}
+emitComplete(epoch);
     }
 
     private Shard shard(int number) {
@@ -82,6 +94,9 @@ public final class CoordinatorOperator extends Stage<Outgoing> {
 
     /** The record has no timestamp, so that Kafka gives it the time of writing. */
     private void publish(Result result) {
-        output.collect(new StreamRecord<>(new Outgoing(result.query(), ResultJson.write(result, now()))));
+        byte[] json = ResultJson.write(result, now());
+unreportedResults++;
+unreportedBytes += Cost.bytesOf(result.query(), json);
+output.collect(new StreamRecord<>(new Outgoing(result.query(), json)));
     }
 }

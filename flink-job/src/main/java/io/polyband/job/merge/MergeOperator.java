@@ -1,4 +1,6 @@
 package io.polyband.job.merge;
+import io.polyband.record.Cost;
+
 
 import io.polyband.band.BandLedger;
 import io.polyband.band.Proposal;
@@ -32,6 +34,7 @@ public final class MergeOperator extends Stage<Effort> {
     private @Nullable BandOutbox outbox;
     private Counter bandUpdates;
     private long reported;
+private long unreportedBytes;
     private long run;
     private long time = TickClock.NONE;
     private long order;
@@ -101,12 +104,15 @@ public final class MergeOperator extends Stage<Effort> {
     private void send(String item, Band band) {
         order = Math.max(order + 1, now() * 1000);
         bandUpdates.inc();
-        Objects.requireNonNull(outbox).add(new BandRecord(item, band, order, time, run));
+        BandRecord record = new BandRecord(item, band, order, time, run);
+unreportedBytes += Cost.bytesOf(item, record.toJson());
+Objects.requireNonNull(outbox).add(record);
     }
 
     private void report() {
         if (bandUpdates.getCount() > reported) {
-            output.collect(new StreamRecord<>(new Effort(bandUpdates.getCount() - reported, 0)));
+            output.collect(new StreamRecord<>(Effort.ofBands(bandUpdates.getCount() - reported, unreportedBytes)));
+unreportedBytes = 0;
             reported = bandUpdates.getCount();
         }
     }

@@ -1,4 +1,6 @@
 package io.polyband.job.report;
+import io.polyband.record.Cost;
+
 
 import io.polyband.clock.Pacing;
 import io.polyband.clock.TickClock;
@@ -56,7 +58,8 @@ public final class ReportOperator extends Stage<Outgoing> {
     private @Nullable ReadableCheck check;
     private volatile Totals totals = Totals.ZERO;
     private volatile Standing readable = Standing.NONE;
-    private Effort effort = new Effort(0, 0);
+    private Effort effort = Effort.NONE;
+private long statementsOfThisRun;
     private @Nullable Stats published;
 
     private ReportOperator(StreamOperatorParameters<Outgoing> parameters, KafkaSettings kafka, String results) {
@@ -64,10 +67,10 @@ public final class ReportOperator extends Stage<Outgoing> {
         this.kafka = kafka;
         this.results = results;
         epochInput(this::hearClock);
-        epochInput((long epoch, Counts counts) -> standings.accept(epoch, counts));
+        epochInput(this::hearFilter);
         input((long epoch, Void none) -> {}, epoch -> standings.delivered(epoch));
         input((Effort more) -> effort =
-                new Effort(effort.bandUpdates() + more.bandUpdates(), effort.recomputations() + more.recomputations()));
+                effort.plus(more));
     }
 
     public static SingleOutputStreamOperator<Outgoing> add(KafkaSettings kafka, String job, Inputs from) {
@@ -99,7 +102,8 @@ public final class ReportOperator extends Stage<Outgoing> {
         own.gauge("ticks", () -> totals.ticks());
         own.gauge("lateTicks", () -> totals.lateTicks());
         own.gauge("droppedTicks", () -> totals.droppedTicks());
-        own.gauge("refreshes", () -> totals.refreshes());
+        own.gauge("unusedTicks", () -> totals.unusedTicks());
+own.gauge("refreshes", () -> totals.refreshes());
         own.gauge("notices", () -> totals.notices());
         own.gauge("clockLagMs", () -> {
             long time = readable.time();
@@ -144,20 +148,25 @@ public final class ReportOperator extends Stage<Outgoing> {
         }
     }
 
-    private void publish() {
+    private void hearFilter(long epoch, Counts counts) {
+standings.accept(epoch, counts);
+statementsOfThisRun += counts.totals().refreshes() + counts.totals().notices();
+}
+
+private void publish() {
+Cost cost = new Cost(statementsOfThisRun + effort.bandUpdates(), effort.results(), effort.bytes());
         Standing current = standings.current();
         boolean resting = current.resting() && readable.equals(current);
         long age = published == null ? Long.MAX_VALUE : Math.abs(now() - published.sentAt());
         boolean changed = published == null
                 || !published.totals().equals(totals)
-                || published.time() != readable.time()
+                || !published.cost().equals(cost) || published.time() != readable.time()
                 || published.resting() != resting;
         if (age >= (changed ? CHANGED_MS : UNCHANGED_MS)) {
             published = new Stats(
                     totals,
                     effort.bandUpdates(),
-                    effort.recomputations(),
-                    readable.time(),
+                    effort.recomputations(), cost, readable.time(),
                     resting,
                     current.run(),
                     now());

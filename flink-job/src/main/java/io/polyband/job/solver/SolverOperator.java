@@ -146,7 +146,7 @@ public final class SolverOperator extends AbstractStreamOperator<Proposal>
         public void solved(int shard, SolverThread.Reply reply) {
             if (reply.recomputations() > 0) {
                 solveMillis = reply.millis();
-                output.collect(EFFORT, new StreamRecord<>(new Effort(0, reply.recomputations())));
+                output.collect(EFFORT, new StreamRecord<>(Effort.ofRecomputations(reply.recomputations())));
             }
             if (!reply.prices().isEmpty()) {
                 jobManager.sendEventToCoordinator(new PriceExchange.Prices(shard, reply.prices()));

@@ -128,10 +128,10 @@ public final class Parts {
         out.writeLong(totals.droppedTicks());
         out.writeLong(totals.refreshes());
         out.writeLong(totals.notices());
+out.writeLong(totals.unusedTicks());
     }
 
-    public static Totals readTotals(DataInput in) throws IOException {
-        return new Totals(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
+    static Totals readTotals(DataInput in) throws IOException { return new Totals(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
     }
 
     private static void writeAlert(Alert alert, DataOutput out) throws IOException {

@@ -59,8 +59,12 @@ final class OldState {
                 Band.EXACT);
     }
 
-    Totals totals() throws IOException {
-        return Parts.readTotals(in);
+    /** Of the unused ticks, these formats counted only the dropped. */
+Totals totals() throws IOException {
+long ticks = in.readLong();
+long late = in.readLong();
+long dropped = in.readLong();
+return new Totals(ticks, late, dropped, in.readLong(), in.readLong(), dropped);
     }
 
     Timeline timeline() throws IOException {

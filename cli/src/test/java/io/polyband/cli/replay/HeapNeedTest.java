@@ -1,4 +1,4 @@
-package io.polyband.cli.study;
+package io.polyband.cli.replay;
 
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

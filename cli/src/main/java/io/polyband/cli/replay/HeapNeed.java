@@ -1,4 +1,4 @@
-package io.polyband.cli.study;
+package io.polyband.cli.replay;
 
 import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.expression.Formula;
