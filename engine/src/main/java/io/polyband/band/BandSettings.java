@@ -4,18 +4,18 @@ import java.io.Serializable;
 import java.time.Duration;
 
 /**
- * The {@code bands} section of the configuration. All but {@code policy} tune the paper's policies alone. In the file
+ * The {@code bands} section of the configuration. All from {@code model} on tune the paper's policies alone. In the file
  * a constant is written in lower case with hyphens.
  *
+ * @param resultCost how many messages one result costs {@code joint}
  * @param mu how many messages one recomputation costs
  */
 public record BandSettings(
-        PolicyName policy, Model model, double mu, Signs signs, Rates rates, Duration aaoPeriod, Backend solver)
+        PolicyName policy, double resultCost, Model model, double mu, Signs signs, Rates rates, Duration aaoPeriod, Backend solver)
         implements Serializable {
 
     public static final BandSettings DEFAULTS = new BandSettings(
-            PolicyName.JOINT,
-            Model.MONOTONIC,
+            PolicyName.JOINT, 1, Model.MONOTONIC,
             5,
             Signs.DIFFERENT_SUM,
             Rates.LEARNED,
@@ -23,7 +23,7 @@ public record BandSettings(
             Backend.BUILTIN);
 
     public BandSettings withPolicy(PolicyName other) {
-        return new BandSettings(other, model, mu, signs, rates, aaoPeriod, solver);
+        return new BandSettings(other, resultCost, model, mu, signs, rates, aaoPeriod, solver);
     }
 
     /** Who chooses the bands. */

@@ -28,7 +28,7 @@ public interface Policy {
      */
     void plan(long now, BiConsumer<String, Band> bands);
 
-    /** What one more unit of an item's band would cost this policy's queries, in messages; 0 if it sets no prices. */
+    /** What one more unit of an item's band would cost this policy's queries, in messages for each unit of the item's variance, which makes it the same over any span of time. It is 0 if the policy sets no prices. */
     default double price(String item) {
         return 0;
     }

@@ -1,4 +1,6 @@
 package io.polyband.coordinator;
+import io.polyband.expression.Products;
+
 
 import io.polyband.expression.Formula;
 import io.polyband.expression.MeanValueForm;
@@ -19,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * It publishes when a query's interval no longer fits inside its last result, or its status changes, so a query with
  * slack publishes little.
  *
- * <p>A statement costs the terms that hold its item. Not thread-safe.
+ * <p>A statement costs the terms that hold its item: a few nanoseconds each in the {@link Screen}, or a path of the formula's tree. Not thread-safe.
  */
 public final class Coordinator {
     /** How many calls of {@link #sweep} a query may pass without a result. */
@@ -31,7 +33,8 @@ public final class Coordinator {
     private final Map<String, Input> inputs = new HashMap<>();
     private final Map<String, StandingQuery> queries = new LinkedHashMap<>();
     private final List<StandingQuery> touched = new ArrayList<>();
-    private final MeanValueForm form = new MeanValueForm();
+    private final Screen screen = new Screen(this::touch);
+private final MeanValueForm form = new MeanValueForm();
     private final int[] queriesByStatus = new int[Result.Status.values().length];
 
     public Coordinator(Consumer<Result> out) {
@@ -48,9 +51,9 @@ public final class Coordinator {
         Formula formula = query.compile();
         Input[] read = formula.items().stream().map(this::input).toArray(Input[]::new);
         StandingQuery standing = new StandingQuery(query, refused, formula, read);
-        for (int slot = 0; slot < read.length; slot++) {
-            read[slot].readers.add(standing, slot);
-        }
+        Products products = Products.of(formula);
+if (products != null) { standing.row = screen.add(standing, products); } else { standing.readInputs();
+for (int slot = 0; slot < read.length; slot++) { read[slot].readers.add(standing, slot); } }
         StandingQuery replaced = queries.put(query.id(), standing);
         if (replaced != null) {
             detach(replaced);
@@ -83,9 +86,9 @@ public final class Coordinator {
                 query.changeState(before, input.state());
             }
             query.touchedByLateTick |= statement.late();
-            touch(query);
-        }
-        forgetIfUnused(input);
+            touch(query); }
+if (input.column != null) { screen(input.column, statement, input.state() != before); }
+forgetIfUnused(input);
     }
 
     /** Takes all that happens at one time, and publishes. */
@@ -110,7 +113,7 @@ public final class Coordinator {
                 continue;
             }
             Result before = query.last();
-            Result result = query.evaluate(ts, form);
+            Result result = evaluate(query, ts);
             query.touched = false;
             query.touchedByLateTick = false;
             if (result != null) {
@@ -141,7 +144,19 @@ public final class Coordinator {
         return queriesByStatus[status.ordinal()];
     }
 
-    private Input input(String item) {
+    private void screen(Screen.Column column, Statement statement, boolean stateChanged) { screen.move(column, statement);
+if (stateChanged || statement.late()) { screen.forEachReader(column, query -> { query.statesChanged |= stateChanged;
+query.touchedByLateTick |= statement.late();
+touch(query); }); } }
+
+private @Nullable Result evaluate(StandingQuery query, long ts) { Screen.Row row = query.row;
+if (row == null) { return query.evaluate(ts, form); }
+query.readInputs();
+Result result = query.evaluate(ts, form);
+query.reset(screen, row);
+return result; }
+
+private Input input(String item) {
         return inputs.computeIfAbsent(item, Input::new);
     }
 
@@ -159,14 +174,14 @@ public final class Coordinator {
         if (last != null) {
             queriesByStatus[last.status().ordinal()]--;
         }
-        for (Input input : query.inputs) {
-            input.readers.remove(query);
+        if (query.row != null) { screen.remove(query.row); }
+for (Input input : query.inputs) { if (query.row == null) { input.readers.remove(query); }
             forgetIfUnused(input);
         }
     }
 
     private void forgetIfUnused(Input input) {
-        if (input.state() == Input.State.ABSENT && input.readers.size() == 0) {
+        if (input.state() == Input.State.ABSENT && input.readers.size() == 0 && input.column == null) {
             inputs.remove(input.name);
         }
     }

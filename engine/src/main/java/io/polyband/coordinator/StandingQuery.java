@@ -1,4 +1,7 @@
 package io.polyband.coordinator;
+import org.apache.flink.types.Row;
+
+
 
 import io.polyband.coordinator.Result.Fault;
 import io.polyband.coordinator.Result.Status;
@@ -29,14 +32,17 @@ final class StandingQuery {
     /** How many inputs are in each {@link Input.State}. */
     private final int[] inputsByState = new int[Input.State.values().length];
 
-    private boolean statesChanged;
+    boolean statesChanged;
     private @Nullable Result last;
 
     // The last result if it was ok with every alert decided, else NaN: all that the common case reads.
     private double settledValue = Double.NaN;
     private double settledError = Double.NaN;
 
-    /** Whether the query is listed for the next step. */
+    /** If the query is screened, it hears no statement, and reads all its inputs when it is evaluated. */
+Screen.@Nullable Row row;
+
+/** Whether the query is listed for the next step. */
     boolean touched;
 
     boolean touchedByLateTick;
@@ -48,8 +54,12 @@ final class StandingQuery {
         digest = Digest.of(query);
         this.inputs = inputs;
         enclosure = new Enclosure(formula);
-        repeatsAnItem = formula.repeatsAnItem();
-        for (int slot = 0; slot < inputs.length; slot++) {
+        repeatsAnItem = formula.repeatsAnItem(); }
+
+/** Brings the interval up to date with all inputs. */
+void readInputs() { Arrays.fill(inputsByState, 0);
+enclosure.expectAllToMove();
+for (int slot = 0; slot < inputs.length; slot++) {
             inputsByState[inputs[slot].state().ordinal()]++;
             Statement statement = inputs[slot].statement();
             if (statement != null) {
@@ -73,7 +83,10 @@ final class StandingQuery {
         return last;
     }
 
-    /** The result to publish as of {@code ts}, or null if the last one still stands. */
+    /** Tells the screen which interval needs no further look. */
+void reset(Screen screen, Screen.Row own) { screen.reset(own, settledValue, settledError); }
+
+/** The result to publish as of {@code ts}, or null if the last one still stands. */
     @Nullable
     Result evaluate(long ts, MeanValueForm form) {
         double low = enclosure.low();

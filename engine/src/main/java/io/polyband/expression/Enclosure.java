@@ -41,7 +41,10 @@ public final class Enclosure {
         }
     }
 
-    /** Whether the formula has a finite value everywhere in the box. */
+    /** Leaves all evaluation to the next reading, which is cheaper if many items move before it. */
+public void expectAllToMove() { evaluated = nodes.length; }
+
+/** Whether the formula has a finite value everywhere in the box. */
     public boolean isDefined() {
         return Double.isFinite(high() - low());
     }

@@ -84,8 +84,11 @@ final class FailSafe implements Policy {
         }
     }
 
-    @Override
-    public long recomputations() {
+    @Override public double price(String item) { return policy == null ? 0 : policy.price(item); }
+
+@Override public void priceElsewhere(String item, double price) { attempt(current -> current.priceElsewhere(item, price)); }
+
+@Override public long recomputations() {
         return earlierRecomputations + (policy == null ? 0 : policy.recomputations());
     }
 

@@ -104,8 +104,11 @@ final class NearAlerts implements Policy {
         policy.plan(now, bands);
     }
 
-    @Override
-    public long recomputations() {
+    @Override public double price(String item) { return policy.price(item); }
+
+@Override public void priceElsewhere(String item, double price) { policy.priceElsewhere(item, price); }
+
+@Override public long recomputations() {
         return policy.recomputations();
     }
 

@@ -17,7 +17,7 @@ public final class Policies {
     public static Policy create(BandSettings settings) {
         return switch (settings.policy()) {
             case EXACT -> new ExactPolicy();
-            case JOINT -> new NearAlerts(new JointPolicy());
+            case JOINT -> new NearAlerts(new JointPolicy(settings.resultCost()));
             case OPTIMAL_REFRESH, DUAL_DAB, AAO, PERCENT -> new NearAlerts(PaperPolicies.create(settings));
         };
     }

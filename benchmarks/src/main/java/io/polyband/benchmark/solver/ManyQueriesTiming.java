@@ -1,4 +1,6 @@
 package io.polyband.benchmark.solver;
+import io.polyband.band.BandSettings;
+
 
 import io.polyband.filter.Statement;
 import io.polyband.solver.geometric.Backend;
@@ -19,7 +21,7 @@ public class ManyQueriesTiming {
     public int queries;
 
     private final Portfolios portfolios = new Portfolios();
-    private final JointPolicy joint = new JointPolicy();
+    private final JointPolicy joint = new JointPolicy(BandSettings.DEFAULTS.resultCost());
     private long now;
     private Program program = new Portfolios().together(1);
 

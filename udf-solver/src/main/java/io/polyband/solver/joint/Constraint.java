@@ -31,7 +31,12 @@ final class Constraint {
     /** The load at the ideal bands when they were last fitted. */
     double lastLoad;
 
-    /** How many of its items have no value. */
+    /** How the value moves, in bounds: its variance per memory, and its typical jump at a refresh. */
+double variance;
+double jump;
+double value = Double.NaN; double allowed; double lastValue = Double.NaN; double seen; double expected;
+
+/** How many of its items have no value. */
     int missing;
 
     /** Whether the gains are out of date. */
@@ -82,4 +87,9 @@ final class Constraint {
         }
         return load;
     }
+
+/** The results per memory that one more unit of load would cause. */
+double moreResults(double load) { double room = Math.max(0, 1 - load);
+double saving = Movement.saving(variance, jump, room);
+return Double.isFinite(saving) ? saving : 0; }
 }

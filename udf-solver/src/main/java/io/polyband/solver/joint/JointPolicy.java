@@ -46,7 +46,8 @@ public final class JointPolicy implements Policy {
     /** An item whose queries cannot be evaluated yet has its band doubled after this many refreshes. */
     private static final int PATIENCE = 8;
 
-    private final Map<String, PricedItem> sources = new LinkedHashMap<>();
+    private final double resultCost;
+private final Map<String, PricedItem> sources = new LinkedHashMap<>();
     private final Map<String, Constraint> constraints = new LinkedHashMap<>();
     private final List<Constraint> stale = new ArrayList<>();
     private final List<PricedItem> sending = new ArrayList<>();
@@ -64,6 +65,9 @@ public final class JointPolicy implements Policy {
 
     /** Messages saved against sending every change. While it is negative, no band is loosened. */
     private double credit;
+
+/** A policy to which one result costs as much as {@code resultCost} messages. */
+public JointPolicy(double resultCost) { this.resultCost = resultCost; }
 
     @Override
     public void put(Query query) {
@@ -161,8 +165,14 @@ public final class JointPolicy implements Policy {
         flush(bands);
     }
 
-    @Override
-    public long recomputations() {
+    @Override public double price(String item) { PricedItem source = sources.get(item);
+double price = source == null ? 0 : source.ownPrice / source.movement.variance();
+return Double.isFinite(price) ? price : 0; }
+
+@Override public void priceElsewhere(String item, double price) { PricedItem source = sources.get(item);
+if (source != null) { source.priceElsewhere = source.priceElsewhere == 0 ? price : source.priceElsewhere + K.DAMP * (price - source.priceElsewhere); } }
+
+@Override public long recomputations() {
         return recomputations;
     }
 
@@ -179,7 +189,7 @@ public final class JointPolicy implements Policy {
                 .filter(constraint -> constraint.missing == 0)
                 .toList();
         estimateMovement(valued);
-        new Pricing(gauge, valued, complete).solve();
+        new Pricing(gauge, resultCost, valued, complete).solve();
         for (PricedItem source : valued) {
             source.anchor = source.value;
             source.reach = source.idealReach;
@@ -196,7 +206,8 @@ public final class JointPolicy implements Policy {
 
     private void estimateMovement(List<PricedItem> valued) {
         double fade = Math.exp((double) (refreshesAtSolve - refreshes) / (MEMORY * Math.max(1, valued.size())));
-        // An item that has not moved yet is taken to move, for its size, like the typical item that has.
+        K.fade = fade;
+// An item that has not moved yet is taken to move, for its size, like the typical item that has.
         double[] relative = valued.stream()
                 .filter(source -> source.movement.isKnown() && source.value != 0)
                 .mapToDouble(source -> source.movement.squaredJumps() / (source.value * source.value))
@@ -205,7 +216,7 @@ public final class JointPolicy implements Policy {
         double typical = relative.length == 0 ? 1e-4 : relative[relative.length / 2];
         for (PricedItem source : valued) {
             source.movement.fade(fade);
-            source.movement.estimate(source.sent.at(source.value), typical * source.value * source.value);
+            source.movement.estimate(K.STATED>0 ? source.statement.band() : source.sent.at(source.value), typical * source.value * source.value);
             source.cap = capFor(source);
         }
     }
@@ -231,7 +242,7 @@ public final class JointPolicy implements Policy {
             return true;
         }
         double gain =
-                source.movement.messages(current) - source.movement.messages(ideal) + source.price * (current - ideal);
+                source.movement.messages(current) - source.movement.messages(ideal) + source.price() * (current - ideal);
         return HORIZON * gain > (ideal > current ? 1 : Repair.TIGHTENING_COST);
     }
 

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An item as the policy sees it. */
 final class PricedItem {
-    final String name;
+    /** What a message costs if it crosses the source's own link, in messages within the job. */
+private static final double METERED_COST = 100;
+
+final String name;
     final Readers<Constraint> readers = new Readers<>();
     final Movement movement = new Movement();
 
@@ -39,8 +42,10 @@ final class PricedItem {
 
     double idealReach;
 
-    /** What one unit of band costs the item's queries, in messages. */
-    double price;
+    /** What one unit of band costs the item's queries here. */ double ownPrice;
+
+/** The same for its queries in other shards, for each unit of its variance. */
+double priceElsewhere;
 
     /** The part of that price which comes from queries with slack. */
     double slackPrice;
@@ -71,4 +76,10 @@ final class PricedItem {
     boolean isInRange() {
         return Math.abs(value - anchor) <= reach;
     }
+
+/** What one of its messages costs. */
+double messageCost() { return statement != null && statement.metered() ? METERED_COST : 1; }
+
+/** What one unit of band costs all its queries, in its own messages. */
+double price() { return (ownPrice + priceElsewhere * movement.variance()) / messageCost(); }
 }

@@ -48,13 +48,13 @@ final class Pricing {
 
     private static final int MAX_RETREATS = 12;
 
-    private final Sensitivity gauge;
+    private final Sensitivity gauge; private final double resultCost;
     private final List<PricedItem> sources;
     private final List<Constraint> constraints;
 
     /** Takes the sources that have a value, and the constraints that lack none. */
-    Pricing(Sensitivity gauge, List<PricedItem> sources, List<Constraint> constraints) {
-        this.gauge = gauge;
+    Pricing(Sensitivity gauge, double resultCost, List<PricedItem> sources, List<Constraint> constraints) {
+        this.gauge = gauge; this.resultCost = resultCost;
         this.sources = sources;
         this.constraints = constraints;
     }
@@ -73,7 +73,7 @@ final class Pricing {
                 List<Constraint> tight = setSlackAside();
                 for (int round = 0; round < ROUNDS; round++) {
                     chooseBands(tight);
-                    tight.forEach(Pricing::reprice);
+                    tight.forEach(this::reprice);
                 }
             }
             fitBands();
@@ -108,7 +108,8 @@ final class Pricing {
             }
             gauge.measureIdeal(constraint);
         }
-        boolean cheapest = constraint.price <= constraint.leastPrice;
+        estimateMovement(constraint);
+boolean cheapest = constraint.price <= constraint.leastPrice;
         constraint.leastPrice = leastPrice(constraint);
         if (constraint.price == 0) {
             constraint.price = constraint.leastPrice / LEAST_PRICE;
@@ -124,9 +125,9 @@ final class Pricing {
         }
         List<Constraint> tight = new ArrayList<>();
         for (Constraint constraint : constraints) {
-            if (constraint.price > constraint.leastPrice || constraint.idealLoad() > SLACK) {
-                tight.add(constraint);
-            } else {
+            double load = constraint.idealLoad();
+if (load > SLACK || (resultCost > 0 ? load > K.TIGHT : constraint.price > constraint.leastPrice)) { tight.add(constraint); } else {
+if (resultCost > 0) { reprice(constraint); }
                 for (int slot = 0; slot < constraint.sources.length; slot++) {
                     constraint.sources[slot].slackPrice += constraint.price * constraint.gain[slot];
                 }
@@ -137,33 +138,49 @@ final class Pricing {
 
     private void chooseBands(List<Constraint> tight) {
         for (PricedItem source : sources) {
-            source.price = source.slackPrice;
+            source.ownPrice = source.slackPrice;
         }
         for (Constraint constraint : tight) {
             for (int slot = 0; slot < constraint.sources.length; slot++) {
-                constraint.sources[slot].price += constraint.price * constraint.gain[slot];
+                constraint.sources[slot].ownPrice += constraint.price * constraint.gain[slot];
             }
         }
         for (PricedItem source : sources) {
             if (source.idealBand > 0) {
                 // Exact where messages fall with the square of the band, and a cautious step elsewhere.
-                double band = source.idealBand * Math.cbrt(source.movement.saving(source.idealBand) / source.price);
+                double band = source.idealBand * Math.cbrt(source.movement.saving(source.idealBand) / source.price());
                 source.idealBand = Double.isNaN(band) ? 0 : Math.min(band, widest(source));
             }
         }
     }
 
-    private static void reprice(Constraint constraint) {
-        double load = Math.min(1e3, Math.max(1e-2, constraint.idealLoad()));
-        constraint.price = Math.max(constraint.price * load * load, constraint.leastPrice);
-    }
+    private void reprice(Constraint constraint) { double load = Math.min(1e3, Math.max(1e-2, constraint.idealLoad()));
+double price = Math.max(constraint.price * load * load, constraint.leastPrice);
+if (resultCost > 0) { 
+double wanted = resultCost * constraint.moreResults(load);
+double room = Math.max(0, 1 - load) + constraint.jump;
+price = Math.max(price, constraint.price * Math.pow(wanted / constraint.price, room / (room + Math.min(1, load)))); }
+constraint.price = Double.isNaN(price) ? constraint.leastPrice : price; }
+
+private static void estimateMovement(Constraint constraint) { double variance = 0;
+double refreshes = 0;
+for (int slot = 0; slot < constraint.sources.length; slot++) { PricedItem source = constraint.sources[slot];
+double gain = constraint.gain[slot];
+if (Double.isFinite(gain) && gain > 0) { variance += gain * gain * source.movement.variance();
+refreshes += source.movement.messages(source.idealBand); } }
+if (constraint.value != constraint.lastValue) { double d = (constraint.value - constraint.lastValue) / constraint.allowed; double e = variance * (1 - K.fade);
+if (Double.isFinite(d + e)) { constraint.seen = constraint.seen * K.FADE + Math.min(d * d, K.CAP * e); constraint.expected = constraint.expected * K.FADE + e; }
+constraint.lastValue = constraint.value; }
+double rho = K.LEARN > 0 && constraint.expected > 0 ? (constraint.seen + K.PRIOR * variance) / (constraint.expected + K.PRIOR * variance) : 1;
+constraint.variance = K.V * variance * rho;
+constraint.jump = refreshes > 0 ? K.S * Math.sqrt(constraint.variance / refreshes) : 0; }
 
     private static double leastPrice(Constraint constraint) {
         double messages = 0;
         int counted = 0;
         for (PricedItem source : constraint.sources) {
             if (source.idealBand > 0) {
-                messages += source.movement.messages(source.idealBand);
+                messages += source.messageCost() * source.movement.messages(source.idealBand);
                 counted++;
             }
         }
@@ -182,7 +199,9 @@ final class Pricing {
                 fullest = constraint.missing == 0 ? Math.max(fullest, constraint.lastLoad) : fullest;
             }
             if (source.idealBand > 0) {
-                source.idealBand = Math.min(source.idealBand * FULL_LOAD / fullest, widest(source));
+                double scale = FULL_LOAD / fullest;
+boolean fills = resultCost == 0 && (K.UP > 0 || source.priceElsewhere == 0);
+source.idealBand = Math.min(source.idealBand * (fills ? scale : Math.min(1, scale)), widest(source));
             }
         }
     }
@@ -200,7 +219,7 @@ final class Pricing {
             }
         }
         // Leaving a range of radius r costs EXIT_COST·variance/r², and keeping it costs reachPrice·r.
-        double reach = Math.cbrt(2 * EXIT_COST * source.movement.variance() / reachPrice);
+        double reach = Math.cbrt(2 * EXIT_COST * source.messageCost() * source.movement.variance() / reachPrice);
         double widest = Math.min(MAX_RANGE_LOAD / sharpest, MAX_GROWTH * (source.idealBand + source.movement.step()));
         reach = reach < widest ? reach : widest;
 

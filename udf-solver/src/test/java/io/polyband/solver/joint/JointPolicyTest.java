@@ -79,7 +79,7 @@ class JointPolicyTest {
         Replay replay = Replay.of(
                 List.of(Query.of("q", "a*b + c*d", Bound.absolute(210))),
                 ticks,
-                new JointPolicy(),
+                new JointPolicy(0),
                 () -> bands.incrementAndGet() <= ITEMS.size() ? 0 : Filter.NEVER);
 
         assertThat(replay.audit()).isEqualTo(new Audit.Report(0, 1, null));
@@ -106,7 +106,7 @@ class JointPolicyTest {
         List<Tick> ticks = walk(5_000, PRICES, new double[] {0.01, 0.005, 0.02, 0.008}, 0);
 
         Replay replay = Replay.of(
-                List.of(Query.of("q", "a*b + missing", Bound.absolute(50))), ticks, new JointPolicy(), () -> 0);
+                List.of(Query.of("q", "a*b + missing", Bound.absolute(50))), ticks, new JointPolicy(0), () -> 0);
 
         assertThat(replay.results()).extracting(Result::status).containsOnly(Result.Status.UNKNOWN);
         assertThat(replay.messages()).isLessThan(300);
@@ -114,7 +114,7 @@ class JointPolicyTest {
 
     @Test
     void aRemovedQueryFreesItsItemsBands() {
-        JointPolicy policy = new JointPolicy();
+        JointPolicy policy = new JointPolicy(0);
         Map<String, Band> bands = new HashMap<>();
         policy.put(Query.of("q", "a*b", Bound.absolute(50)));
         ITEMS.forEach(item -> policy.observe(new Statement(item, 0, Statement.Kind.REFRESH, 100, 0, false, 1)));
@@ -134,7 +134,7 @@ class JointPolicyTest {
     }
 
     private static Replay joint(Query query, List<Tick> ticks) {
-        Replay replay = Replay.of(List.of(query), ticks, new JointPolicy(), () -> 0);
+        Replay replay = Replay.of(List.of(query), ticks, new JointPolicy(0), () -> 0);
         assertThat(replay.audit()).isEqualTo(new Audit.Report(0, 1, null));
         return replay;
     }

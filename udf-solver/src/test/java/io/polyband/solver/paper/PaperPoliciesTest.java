@@ -50,7 +50,7 @@ class PaperPoliciesTest {
     void withNoDelayEveryDefinedResultIsOkAndTrue(@ForAll long seed, @ForAll Model model, @ForAll Signs signs) {
         Random random = new Random(seed);
         BandSettings settings = new BandSettings(
-                pick(random, List.of(OPTIMAL_REFRESH, DUAL_DAB, AAO, PERCENT)),
+                pick(random, List.of(OPTIMAL_REFRESH, DUAL_DAB, AAO, PERCENT)), 0,
                 model,
                 pick(random, List.of(0.0, 1.0, 20.0)),
                 signs,
@@ -264,7 +264,7 @@ class PaperPoliciesTest {
 
     private static BandSettings settings(PolicyName policy, Backend solver) {
         return new BandSettings(
-                policy, Model.MONOTONIC, 5, Signs.DIFFERENT_SUM, Rates.EQUAL, Duration.ofMinutes(10), solver);
+                policy, 0, Model.MONOTONIC, 5, Signs.DIFFERENT_SUM, Rates.EQUAL, Duration.ofMinutes(10), solver);
     }
 
     private static <T> T pick(Random random, List<T> choices) {
