@@ -170,11 +170,11 @@ private Outcome run(String trace, List<Query> queries, int coordinators, BandSet
         return ConfigFile.read(data.workload(name), List.of()).queries();
     }
 
-    /** The defaults under {@code dual-dab}, with some keys of the {@code bands} section set. */
+    /** The defaults under {@code dual-dab} and the paper's objective, in which results are free, with some keys of the {@code bands} section set. */
     private static BandSettings settings(String... assignments) {
         List<String> overrides =
                 Stream.of(assignments).map(assignment -> "bands." + assignment).toList();
-        return ConfigFile.parse("{queries: [], bands: {policy: dual-dab}}", overrides)
+        return ConfigFile.parse("{queries: [], bands: {policy: dual-dab, result-cost: 0}}", overrides)
                 .bands();
     }
 

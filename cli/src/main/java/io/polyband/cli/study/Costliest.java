@@ -10,11 +10,13 @@ import io.polyband.cli.replay.Trial;
 import io.polyband.record.Cost;
 import java.util.HashMap;
 
+import io.polyband.cli.study.Explanation.Part;
+import io.polyband.cli.study.Explanation.QueryError;
 
 /**
  * The query that costs the most, and what a second replay with its bound doubled has saved.
  *
- * @param messages those of the items whose bands it limits
+ * @param messages its part of its items' messages
  * @param results its own
  * @param before the cost of all queries as they are
  * @param after the same under the looser bound
@@ -23,21 +25,40 @@ import java.util.HashMap;
 record Costliest(
         String query, long messages, long results, String bound, String looserBound, Cost before, Cost after, long saved) {
 
-    /** What is put down to one query. */
+    /**
+     * What is put down to one query: its results, and a part of each of its items' messages. An item's readers share
+     * those by how hard they press on its band, which is their slope over what is left of their bound.
+     */
     record Charge(Query query, long messages, long results) {
+        /** Even a query whose bound is used up counts as having this share of it left. */
+        private static final double LEAST_LEFT = 0.01;
 
-        /** The largest among some queries, or the first of equals. It takes one look at each item and each query. */
+        /** Stands for a slope without a limit, and can still be added up. */
+        private static final double MOST_PRESSURE = 1e290;
+
+        /** The largest among some queries, or the first of equals. It takes two looks at each item of each query. */
         static Charge largest(List<Query> queries, Explanation explanation, Trial trial) {
-            Map<String, Long> messages = new HashMap<>();
-            for (Explanation.ItemBand item : explanation.items()) {
-                if (item.limitedBy() != null) {
-                    messages.merge(item.limitedBy(), trial.messagesOf(item.item()), Long::sum);
+            Map<String, Double> onItem = new HashMap<>();
+            for (QueryError query : explanation.queries()) {
+                query.byItem().forEach(part -> onItem.merge(part.item(), pressure(query, part), Double::sum));
+            }
+            Map<String, Double> messages = new HashMap<>();
+            for (QueryError query : explanation.queries()) {
+                for (Part part : query.byItem()) {
+                    double all = onItem.getOrDefault(part.item(), 0.0);
+                    double share = all > 0 ? pressure(query, part) / all : 0;
+                    messages.merge(query.query(), share * trial.messagesOf(part.item()), Double::sum);
                 }
             }
             return queries.stream()
-                    .map(query -> new Charge(query, messages.getOrDefault(query.id(), 0L), trial.resultsOf(query.id())))
+                    .map(query -> new Charge(query, Math.round(messages.getOrDefault(query.id(), 0.0)), trial.resultsOf(query.id())))
                     .max(Comparator.comparingLong(charge -> charge.messages() + charge.results()))
                     .orElseThrow();
+        }
+
+        private static double pressure(QueryError query, Part part) {
+            double pressure = part.slope() / Math.max(query.bound() - query.error(), LEAST_LEFT * query.bound());
+            return Double.isNaN(pressure) ? 0 : Math.min(pressure, MOST_PRESSURE);
         }
     }
 

@@ -105,8 +105,7 @@ private record Answer(List<ItemBand> items, List<QueryError> queries, Costliest 
     private void printCostliest(Costliest costliest, PrintWriter out) {
         out.println();
         out.println(Terminal.safe(costliest.query()) + " costs the most" + (ids.isEmpty() ? "" : " of those shown") + ": "
-                + count(costliest.results()) + " results, and " + count(costliest.messages())
-                + " messages of the items whose bands it limits.");
+                + count(costliest.results()) + " results, and about " + count(costliest.messages()) + " of its items' messages.");
         long saved = costliest.saved();
         out.println("Doubling its bound saves " + (saved > 0
                 ? count(saved) + " messages and results, which is " + percent((double) saved / costliest.before().records(), 1) + " of all:"
