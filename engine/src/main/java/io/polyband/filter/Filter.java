@@ -82,10 +82,10 @@ public final class Filter {
                 distrust(item, Kind.BEHIND, from -> from == rank);
             }
             return Outcome.TOO_FAR_BEHIND;
-}
-if (item == null || !item.watched) {
-unusedTicks++;
-}
+        }
+        if (item == null || !item.watched) {
+            unusedTicks++;
+        }
         if (item == null) {
             item = admit(tick);
             if (item == null) {

@@ -1,7 +1,6 @@
 package io.polyband.filter;
+
 import java.time.Duration;
-
-
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -17,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SourceFilter {
     /** The heartbeat of a source that sets none. */
-public static final Duration DEFAULT_HEARTBEAT = Duration.ofSeconds(20);
+    public static final Duration DEFAULT_HEARTBEAT = Duration.ofSeconds(20);
 
-/** A tick is valid for this many heartbeats, so that a slow one does not make the item stale. */
+    /** A tick is valid for this many heartbeats, so that a slow one does not make the item stale. */
     private static final int HEARTBEATS_OF_VALIDITY = 3;
 
     private static final class Item {
@@ -45,11 +44,11 @@ public static final Duration DEFAULT_HEARTBEAT = Duration.ofSeconds(20);
     }
 
     /** For how many milliseconds a tick is valid, if its source has this heartbeat. */
-public static long validity(long heartbeat) {
-return HEARTBEATS_OF_VALIDITY * heartbeat;
-}
+    public static long validity(long heartbeat) {
+        return HEARTBEATS_OF_VALIDITY * heartbeat;
+    }
 
-/** Takes a tick. One from before the filter's time is refused, as what was said of that time cannot be mended. */
+    /** Takes a tick. One from before the filter's time is refused, as what was said of that time cannot be mended. */
     public void offer(String name, long ts, double value) {
         if (ts < time) {
             throw new IllegalArgumentException("values must come in time order, and one of '%s' at %s follows %s"

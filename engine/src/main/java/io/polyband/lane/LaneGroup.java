@@ -77,7 +77,7 @@ public final class LaneGroup {
     private long dropped;
     private long refreshes;
     private long notices;
-private long unused;
+    private long unused;
 
     /** The group of one of so many subtasks. */
     public LaneGroup(Settings settings, int subtask, int subtasks, Output out) {
@@ -174,7 +174,7 @@ private long unused;
                 filter.forgetUnread();
             }
             unused += filter.takeUnusedTicks();
-filter.advance(epoch.time());
+            filter.advance(epoch.time());
             if (epoch.resting() && epoch.time() != TickClock.NONE) {
                 filter.expireAtRest(cut.timeByWall());
             }
@@ -227,7 +227,7 @@ filter.advance(epoch.time());
         dropped = 0;
         refreshes = 0;
         notices = 0;
-unused = 0;
+        unused = 0;
         out.complete(epoch.number());
     }
 }

@@ -31,16 +31,15 @@ public final class Audit {
      * @param violations how often a query was found with a false result
      * @param okShare the share of (query, tick time) pairs with a defined true value whose standing result is ok
      */
-    public record Report(long violations, double okShare, @Nullable String firstViolation) {}
+    public record Report(
+            long violations, double okShare, @Nullable String firstViolation) {}
 
     /**
      * How far a published value was from the true one.
      *
      * @param inBounds the same distance in units of the query's bound, by which misses are ranked
      */
-    public record Miss(@Nullable String query, double error, double inBounds) {
-        
-    }
+    public record Miss(@Nullable String query, double error, double inBounds) {}
 
     private static final class Checked {
         final Query query;
@@ -71,8 +70,8 @@ public final class Audit {
     private long definedPairs;
     private long okPairs;
     private long violations;
-private long unusedTicks;
-private Miss worst = new Miss(null, 0, 0);
+    private long unusedTicks;
+    private Miss worst = new Miss(null, 0, 0);
     private @Nullable String firstViolation;
 
     public Audit(List<Query> audited) {
@@ -128,7 +127,7 @@ private Miss worst = new Miss(null, 0, 0);
     public void accept(Tick tick) {
         sawTick = true;
         Readers<Checked> reading = readers.get(tick.item());
-unusedTicks += reading == null ? 1 : 0;
+        unusedTicks += reading == null ? 1 : 0;
         for (int index = 0; reading != null && index < reading.size(); index++) {
             reading.query(index).values[reading.slot(index)] =
                     Double.isFinite(tick.value()) ? tick.value() : Double.NaN;
@@ -154,9 +153,9 @@ unusedTicks += reading == null ? 1 : 0;
                 firstViolation = "at " + ts + " the true value is " + truth + ", and " + fault + ": " + result;
             }
             if (result != null) {
-measure(checked.query, result.value(), truth);
-}
-boolean defined = !Double.isNaN(truth);
+                measure(checked.query, result.value(), truth);
+            }
+            boolean defined = !Double.isNaN(truth);
             boolean ok = defined && result != null && result.status() == Result.Status.OK;
             definedNow += Boolean.compare(defined, checked.defined);
             okNow += Boolean.compare(ok, checked.ok);
@@ -174,24 +173,24 @@ boolean defined = !Double.isNaN(truth);
 
     public Report report() {
         return new Report(violations, (double) okPairs / Math.max(1, definedPairs), firstViolation);
-}
+    }
 
-/** How many ticks were of items that no query reads. */
-public long unusedTicks() {
-return unusedTicks;
-}
+    /** How many ticks were of items that no query reads. */
+    public long unusedTicks() {
+        return unusedTicks;
+    }
 
-public Miss worst() {
-return worst;
-}
+    public Miss worst() {
+        return worst;
+    }
 
-private void measure(Query query, double published, double truth) {
-double error = Math.abs(truth - published);
-double inBounds = error / query.bound().at(published);
-if (inBounds > worst.inBounds()) {
-worst = new Miss(query.id(), error, inBounds);
-}
-}
+    private void measure(Query query, double published, double truth) {
+        double error = Math.abs(truth - published);
+        double inBounds = error / query.bound().at(published);
+        if (inBounds > worst.inBounds()) {
+            worst = new Miss(query.id(), error, inBounds);
+        }
+    }
 
     private static @Nullable String fault(Query query, Result result, double truth) {
         if (!result.hasValue()) {

@@ -1,6 +1,4 @@
 package io.polyband.sort;
-import java.util.ArrayList;
-
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,6 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -25,13 +24,13 @@ public final class SortedRuns<T> implements AutoCloseable {
 
     private record Stretch(long start, long end, long rank, long firstKey) {}
 
-private final EntryFormat<T> format;
+    private final EntryFormat<T> format;
     private final FileChannel file;
     private final List<Stretch> written = new ArrayList<>();
-private final PriorityQueue<Run> runs = new PriorityQueue<>();
+    private final PriorityQueue<Run> runs = new PriorityQueue<>();
     private ByteBuffer out = ByteBuffer.allocate(WRITE_BUFFER);
     private long size;
-    
+
     private @Nullable Run current;
 
     public SortedRuns(EntryFormat<T> format) {
@@ -58,16 +57,16 @@ private final PriorityQueue<Run> runs = new PriorityQueue<>();
         entries.forEach(entry -> format.write(entry, room));
         flush();
         Stretch stretch = new Stretch(start, size, rank, format.key(entries.get(0)));
-written.add(stretch);
-runs.add(new Run(stretch));
-}
+        written.add(stretch);
+        runs.add(new Run(stretch));
+    }
 
-/** Goes back to before the first entry. */
-public void rewind() {
-current = null;
-runs.clear();
-written.forEach(stretch -> runs.add(new Run(stretch)));
-}
+    /** Goes back to before the first entry. */
+    public void rewind() {
+        current = null;
+        runs.clear();
+        written.forEach(stretch -> runs.add(new Run(stretch)));
+    }
 
     /** The next entry, or null at the end. */
     public @Nullable T next() {
@@ -129,11 +128,11 @@ written.forEach(stretch -> runs.add(new Run(stretch)));
         private ByteBuffer in = ByteBuffer.allocate(0);
 
         Run(Stretch stretch) {
-position = stretch.start();
-end = stretch.end();
-rank = stretch.rank();
-nextKey = stretch.firstKey();
-}
+            position = stretch.start();
+            end = stretch.end();
+            rank = stretch.rank();
+            nextKey = stretch.firstKey();
+        }
 
         T take() {
             T taken = head == null ? format.read(this) : head;

@@ -48,12 +48,12 @@ final class Spool implements SpooledTicks {
     }
 
     @Override
-public void rewind() {
-runs.rewind();
-}
+    public void rewind() {
+        runs.rewind();
+    }
 
-@Override
-public void close() {
+    @Override
+    public void close() {
         runs.close();
     }
 

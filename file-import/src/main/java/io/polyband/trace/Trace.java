@@ -122,28 +122,28 @@ final class Trace {
     private final class Spooled implements SpooledTicks {
         private final Spool spool;
         private final long count;
-private ProgressLine progress;
-private long given;
+        private ProgressLine progress;
+        private long given;
 
         Spooled(Spool spool, long count) {
             this.spool = spool;
             this.count = count;
-progress = newProgress();
-}
+            progress = newProgress();
+        }
 
-private ProgressLine newProgress() {
-return new ProgressLine(err, "Running", content, () -> (double) given / count);
-}
+        private ProgressLine newProgress() {
+            return new ProgressLine(err, "Running", content, () -> (double) given / count);
+        }
 
-@Override
-public void rewind() {
-spool.rewind();
-if (given > 0) {
-given = 0;
-progress.close();
-progress = newProgress();
-}
-}
+        @Override
+        public void rewind() {
+            spool.rewind();
+            if (given > 0) {
+                given = 0;
+                progress.close();
+                progress = newProgress();
+            }
+        }
 
         @Override
         public @Nullable Tick next() {

@@ -1,5 +1,4 @@
 package io.polyband.trace;
-import org.snakeyaml.engine.v2.exceptions.Mark;
 
 
 import io.polyband.input.BadInputException;

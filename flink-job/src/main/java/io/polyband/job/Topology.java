@@ -99,7 +99,9 @@ public final class Topology {
                 new ReportOperator.Inputs(
                         clock.getSideOutput(ClockOperator.NEWS), filter.getSideOutput(FilterOperator.COUNTS),
                         results.getSideOutput(ResultWriter.DELIVERED),
-                                merge.union(solver.getSideOutput(SolverOperator.EFFORT), coordinator.getSideOutput(CoordinatorOperator.EFFORT))));
+                                merge.union(
+                                        solver.getSideOutput(SolverOperator.EFFORT),
+                                        coordinator.getSideOutput(CoordinatorOperator.EFFORT))));
         ClockFeedback.connect("feedback", report, readers);
 
         var deadLetters = ticks.getSideOutput(DEAD_LETTERS)

@@ -39,7 +39,10 @@ class ComparePageTest {
         assertThat(status).isZero();
         String drawn = render(page).replaceAll("(?s)<script.*?</script>", "");
         assertThat(drawn)
-                .contains("<th class=\"\">dual-dab</th>", "<th class=\"\">deadband ", "<option>&lt;/script&gt;&lt;b&gt;bold&lt;/b&gt;</option>")
+                .contains(
+                        "<th class=\"\">dual-dab</th>",
+                        "<th class=\"\">deadband ",
+                        "<option>&lt;/script&gt;&lt;b&gt;bold&lt;/b&gt;</option>")
                 .containsPattern("(?s)value-plot.*<canvas.*true value.*message-plot.*<canvas");
     }
 

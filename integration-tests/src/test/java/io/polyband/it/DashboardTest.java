@@ -50,10 +50,11 @@ class DashboardTest {
             long later = System.currentTimeMillis();
             IntStream.range(0, 98).forEach(i -> topics.send(new Tick("x", later, 10 + i * 1e-6)));
             topics.send(new Tick("unused", later, 1));
-topics.send(new Tick("x", later + 1, 5));
+            topics.send(new Tick("x", later + 1, 5));
             browser.awaitText("#detail", "100.", "high: no");
             browser.awaitText("#saved-detail", "of 101 ticks");
-browser.awaitText("#cost-detail", topics.results().size() + " results", "kB written");
+            topics.awaitRest();
+            browser.awaitText("#cost-detail", topics.results().size() + " results", " written");
             assertThat((Long) browser.run(SHADED_PIXELS)).isPositive();
 
             browser.find("#queries tbody tr:nth-child(2)").click();

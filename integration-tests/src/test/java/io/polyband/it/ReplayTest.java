@@ -62,8 +62,9 @@ class ReplayTest {
         assertThat(summary.path("violations").asInt(-1)).isZero();
         assertThat(summary.path("okShare").asDouble()).isGreaterThan(0.99);
         assertThat(summary.path("unusedTicks"))
-.isEqualTo(summary(Command.run("replay", PORTFOLIO, "--ticks", ticks)).path("unusedTicks"));
-assertThat(Files.readAllLines(results)).hasSize(summary.path("results").asInt());
+                .isEqualTo(summary(Command.run("replay", PORTFOLIO, "--ticks", ticks))
+                        .path("unusedTicks"));
+        assertThat(Files.readAllLines(results)).hasSize(summary.path("results").asInt());
         assertThat(Files.readAllLines(messages))
                 .hasSize(summary.path("messages").asInt());
     }

@@ -44,11 +44,11 @@ public record Config(
     }
 
     /** The same configuration with other queries. */
-public Config withQueries(List<Query> others) {
-return new Config(name, kafka, flink, ticks, repeatAfter, bands, others, views);
-}
+    public Config withQueries(List<Query> others) {
+        return new Config(name, kafka, flink, ticks, repeatAfter, bands, others, views);
+    }
 
-/** Shows the keys of Flink's options, but not their values. */
+    /** Shows the keys of Flink's options, but not their values. */
     @Override
     public String toString() {
         return "Config[name=%s, kafka=%s, flink=%s, ticks=%s, repeatAfter=%s, bands=%s, %d queries, views=%s]"

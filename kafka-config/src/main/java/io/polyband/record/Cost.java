@@ -1,6 +1,6 @@
 package io.polyband.record;
-import java.nio.charset.StandardCharsets;
 
+import java.nio.charset.StandardCharsets;
 
 /**
  * What it has cost to keep queries within their bounds.

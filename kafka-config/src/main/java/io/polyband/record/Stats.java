@@ -20,7 +20,14 @@ import org.jspecify.annotations.Nullable;
  * @param sentAt the job's wall clock
  */
 public record Stats(
-        Totals totals, long bandUpdates, long recomputations, Cost cost, long time, boolean resting, long run, long sentAt) {
+        Totals totals,
+        long bandUpdates,
+        long recomputations,
+        Cost cost,
+        long time,
+        boolean resting,
+        long run,
+        long sentAt) {
 
     public byte[] toJson() {
         return Json.object(json -> {
@@ -28,14 +35,14 @@ public record Stats(
             json.writeNumberField("lateTicks", totals.lateTicks());
             json.writeNumberField("droppedTicks", totals.droppedTicks());
             json.writeNumberField("unusedTicks", totals.unusedTicks());
-json.writeNumberField("refreshes", totals.refreshes());
+            json.writeNumberField("refreshes", totals.refreshes());
             json.writeNumberField("notices", totals.notices());
             json.writeNumberField("bandUpdates", bandUpdates);
             json.writeNumberField("recomputations", recomputations);
             json.writeNumberField("messages", cost.messages());
-json.writeNumberField("results", cost.results());
-json.writeNumberField("bytes", cost.bytes());
-if (time != TickClock.NONE) {
+            json.writeNumberField("results", cost.results());
+            json.writeNumberField("bytes", cost.bytes());
+            if (time != TickClock.NONE) {
                 json.writeNumberField("ts", time);
             }
             json.writeBooleanField("resting", resting);
@@ -53,13 +60,18 @@ if (time != TickClock.NONE) {
                 json.path("lateTicks").asLong(),
                 json.path("droppedTicks").asLong(),
                 json.path("refreshes").asLong(),
-                json.path("notices").asLong(), json.path("unusedTicks").asLong());
+                json.path("notices").asLong(),
+                json.path("unusedTicks").asLong());
         return !json.has("ticks")
                 ? Optional.empty()
                 : Optional.of(new Stats(
                         totals,
                         json.path("bandUpdates").asLong(),
-                        json.path("recomputations").asLong(), new Cost(json.path("messages").asLong(), json.path("results").asLong(), json.path("bytes").asLong()),
+                        json.path("recomputations").asLong(),
+                        new Cost(
+                                json.path("messages").asLong(),
+                                json.path("results").asLong(),
+                                json.path("bytes").asLong()),
                         json.path("ts").asLong(TickClock.NONE),
                         json.path("resting").asBoolean(),
                         json.path("run").asLong(),

@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 final class Experiments {
     private static final List<Integer> MUS = List.of(1, 2, 5, 10, 20);
     private static final int COORDINATORS = 10;
-private static final String STOCKS = "stocks-1m.csv.gz";
+    private static final String STOCKS = "stocks-1m.csv.gz";
 
     private final DataOption data;
     private final Map<String, Moments> recordings = new HashMap<>();
@@ -157,10 +157,10 @@ private static final String STOCKS = "stocks-1m.csv.gz";
     }
 
     private Outcome run(String trace, List<Query> queries, BandSettings settings, Delays delays) {
-return run(trace, queries, 1, settings, delays);
-}
+        return run(trace, queries, 1, settings, delays);
+    }
 
-private Outcome run(String trace, List<Query> queries, int coordinators, BandSettings settings, Delays delays) {
+    private Outcome run(String trace, List<Query> queries, int coordinators, BandSettings settings, Delays delays) {
         Moments recording = recordings.computeIfAbsent(trace, name -> Moments.read(data.trace(name)));
         boolean sendsRanges = settings.policy() == PolicyName.JOINT;
         return new Network(queries, coordinators, () -> Policies.create(settings), delays, sendsRanges).run(recording);

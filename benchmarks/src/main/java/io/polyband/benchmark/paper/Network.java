@@ -1,30 +1,28 @@
 package io.polyband.benchmark.paper;
-import io.polyband.band.Proposer;
-import java.util.ArrayList;
-import java.util.function.Supplier;
-import java.util.HashSet;
+
 import io.polyband.band.BandMerge;
-import java.util.stream.Collectors;
-import io.polyband.lane.Lanes;
-import io.polyband.band.Proposal;
-import io.polyband.band.PriceBoard;
-import java.util.TreeMap;
-import java.util.Objects;
-import java.util.Set;
-
-
 import io.polyband.band.Policy;
+import io.polyband.band.PriceBoard;
+import io.polyband.band.Proposal;
+import io.polyband.band.Proposer;
 import io.polyband.filter.Band;
 import io.polyband.filter.ItemFilter;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
+import io.polyband.lane.Lanes;
 import io.polyband.query.Query;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.commons.math3.distribution.ParetoDistribution;
 import org.apache.commons.math3.random.Well19937c;
 import org.jspecify.annotations.Nullable;
@@ -103,7 +101,9 @@ final class Network {
                 refreshes,
                 nodes.stream().mapToLong(node -> node.policy.recomputations()).sum(),
                 messages,
-                nodes.stream().mapToDouble(node -> node.queries * node.fidelity.loss()).sum()
+                nodes.stream()
+                                .mapToDouble(node -> node.queries * node.fidelity.loss())
+                                .sum()
                         / nodes.stream().mapToInt(node -> node.queries).sum());
     }
 
@@ -184,7 +184,9 @@ final class Network {
     private Link linkOf(String item) {
         return links.computeIfAbsent(
                 item,
-                unseen -> new Link(item, nodes.stream().filter(node -> node.fidelity.reads(item)).toList()));
+                unseen -> new Link(
+                        item,
+                        nodes.stream().filter(node -> node.fidelity.reads(item)).toList()));
     }
 
     /** One coordinator. */

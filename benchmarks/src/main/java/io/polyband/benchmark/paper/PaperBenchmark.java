@@ -19,7 +19,9 @@ public final class PaperBenchmark implements Runnable {
         MODELS,
         AAO,
         SIGNS,
-        SCALE, NETWORK, DELAYS
+        SCALE,
+        NETWORK,
+        DELAYS
     }
 
     @Mixin
@@ -49,7 +51,7 @@ public final class PaperBenchmark implements Runnable {
                 case SIGNS -> experiments.signs();
                 case SCALE -> experiments.scale(slow);
                 case NETWORK -> experiments.network(slow);
-case DELAYS -> experiments.delays();
+                case DELAYS -> experiments.delays();
             };
             System.out.println("## " + name + "\n\n" + table);
         }

@@ -1,6 +1,4 @@
 package io.polyband.cli.dashboard;
-import io.polyband.record.Cost;
-
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -11,6 +9,7 @@ import io.polyband.delivery.Totals;
 import io.polyband.feed.BandRecord;
 import io.polyband.filter.Band;
 import io.polyband.input.BadInputException;
+import io.polyband.record.Cost;
 import io.polyband.record.DeadLetter;
 import io.polyband.record.ResultJson;
 import io.polyband.record.Stats;
@@ -137,8 +136,13 @@ final class Board {
                 .put("clock", stats == null ? newestResult : Math.max(newestResult, stats.time()));
         Totals totals = stats == null ? Totals.ZERO : stats.totals();
         Cost cost = stats == null ? Cost.ZERO : stats.cost();
-json.putObject("cost").put("messages", cost.messages()).put("results", cost.results()).put("bytes", cost.bytes());
-json.putObject("traffic").put("ticks", totals.usedTicks()).put("unused", totals.unusedTicks())
+        json.putObject("cost")
+                .put("messages", cost.messages())
+                .put("results", cost.results())
+                .put("bytes", cost.bytes());
+        json.putObject("traffic")
+                .put("ticks", totals.usedTicks())
+                .put("unused", totals.unusedTicks())
                 .put("forwarded", totals.refreshes() + totals.notices())
                 .put("saved", totals.savedShare());
         Optional<QueryRow> selected = queries.write(json, selection);

@@ -1,9 +1,9 @@
 package io.polyband.cli.replay;
-import org.jspecify.annotations.Nullable;
+
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
-
 import io.polyband.loop.Audit;
+import org.jspecify.annotations.Nullable;
 
 /** One way to keep queries fresh, in an audited run over a trace that can be looked into between any two timestamps. */
 public interface Contender {
@@ -19,8 +19,8 @@ public interface Contender {
     Result result(String query);
 
     /** The furthest that a published value has been from the truth. */
-Audit.Miss worst();
+    Audit.Miss worst();
 
-/** The run so far. */
+    /** The run so far. */
     Summary summary();
 }

@@ -1,10 +1,9 @@
 package io.polyband.cli.replay;
+
+import io.polyband.filter.Filter;
 import io.polyband.input.BadInputException;
 import io.polyband.time.Durations;
 import org.jspecify.annotations.Nullable;
-
-
-import io.polyband.filter.Filter;
 import picocli.CommandLine.Option;
 
 /** The {@code --delay} flag, as a picocli mixin. */

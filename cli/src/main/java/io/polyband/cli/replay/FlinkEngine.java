@@ -80,7 +80,8 @@ final class FlinkEngine {
                     .map(line ->
                             json.decode(null, line.getBytes(UTF_8), 0, lastTs).get(0))) {
                 Audit.Report audit = Audit.of(config.queries(), again.iterator(), results);
-                return new Summary(tickCount, stats.totals().unusedTicks(), recorder.counts(), stats.recomputations(), audit);
+                return new Summary(
+                        tickCount, stats.totals().unusedTicks(), recorder.counts(), stats.recomputations(), audit);
             }
         }
     }

@@ -1,11 +1,10 @@
 package io.polyband.cli.replay;
-import java.util.Map;
-import java.util.LinkedHashMap;
-
-import java.util.function.ObjLongConsumer;
 
 import io.polyband.filter.Filter;
 import io.polyband.filter.SourceFilter;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.ObjLongConsumer;
 
 /**
  * When running sources would send heartbeats. As in a {@link SourceFilter} whose time moves steadily, an item speaks

@@ -1,21 +1,20 @@
 package io.polyband.cli.replay;
-import io.polyband.filter.SourceFilter;
-import java.util.Map;
-import java.util.List;
-import io.polyband.filter.Band;
-import io.polyband.feed.BandRecord;
-import io.polyband.record.ResultJson;
-import io.polyband.filter.Tick;
-import java.util.HashMap;
+
 import io.polyband.cli.shell.OutputFile;
-import java.util.Objects;
-import io.polyband.record.Cost;
-import io.polyband.feed.TickJson;
-
-
 import io.polyband.coordinator.Result;
+import io.polyband.feed.BandRecord;
+import io.polyband.feed.TickJson;
+import io.polyband.filter.Band;
 import io.polyband.filter.Filter;
+import io.polyband.filter.SourceFilter;
+import io.polyband.filter.Tick;
+import io.polyband.record.Cost;
 import io.polyband.record.Message;
+import io.polyband.record.ResultJson;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
  * Counts a replay's results and messages, and writes them where the user asked. Each weighs what it would on its
@@ -40,7 +39,8 @@ final class Recorder {
     Recorder(OutputFile results, OutputFile messages, long heartbeat) {
         this.results = results;
         this.messages = messages;
-        validFor = SourceFilter.validity(heartbeat == Filter.NEVER ? SourceFilter.DEFAULT_HEARTBEAT.toMillis() : heartbeat);
+        validFor = SourceFilter.validity(
+                heartbeat == Filter.NEVER ? SourceFilter.DEFAULT_HEARTBEAT.toMillis() : heartbeat);
     }
 
     static Recorder countingOnly() {
@@ -65,7 +65,12 @@ final class Recorder {
     void heartbeat(String item, long ts) {
         Said last = Objects.requireNonNull(said.get(item));
         message(
-                new Message(Message.Kind.NOTICE, item, ts, last.statement().value(), last.statement().band()),
+                new Message(
+                        Message.Kind.NOTICE,
+                        item,
+                        ts,
+                        last.statement().value(),
+                        last.statement().band()),
                 last.untimedBytes() + digits(ts));
     }
 

@@ -1,7 +1,4 @@
 package io.polyband.cli.replay;
-import java.time.Duration;
-import io.polyband.lane.Lanes;
-
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,12 +9,13 @@ import io.polyband.cli.shell.Terminal;
 import io.polyband.config.Config;
 import io.polyband.filter.Filter;
 import io.polyband.input.BadInputException;
-import io.polyband.time.Durations;
+import io.polyband.lane.Lanes;
 import io.polyband.trace.TickReader;
 import io.polyband.trace.TraceOptions;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -63,12 +61,16 @@ public final class ReplayCommand implements Callable<Integer> {
     @Mixin
     DelayOption delay = new DelayOption();
 
-    @Option(names = "--shards", paramLabel = "N",
+    @Option(
+            names = "--shards",
+            paramLabel = "N",
             description = "Splits coordinator and solver as a job of this parallelism does (default: 1).")
     @Nullable
     Integer shards;
 
-    @Option(names = "--heartbeat", paramLabel = "TIME",
+    @Option(
+            names = "--heartbeat",
+            paramLabel = "TIME",
             description = "Counts, as notices, the heartbeats of sources that are never silent for longer.")
     @Nullable
     Duration heartbeat;

@@ -1,10 +1,9 @@
 package io.polyband.cli.replay;
-import io.polyband.record.Cost;
-
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.polyband.loop.Audit;
+import io.polyband.record.Cost;
 
 /**
  * What a replay counted and found.

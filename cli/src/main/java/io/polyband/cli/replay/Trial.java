@@ -1,26 +1,25 @@
 package io.polyband.cli.replay;
-import java.util.stream.Stream;
-import java.util.Map;
-import io.polyband.loop.LocalLoop;
-import java.util.List;
-import io.polyband.filter.Band;
-import io.polyband.trace.TickReader;
-import io.polyband.filter.Tick;
-import io.polyband.solver.Policies;
-import io.polyband.config.Config;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.OptionalLong;
-
 
 import io.polyband.band.Policy;
+import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
+import io.polyband.filter.Band;
 import io.polyband.filter.Filter;
 import io.polyband.filter.Statement;
+import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
+import io.polyband.loop.LocalLoop;
 import io.polyband.record.Message;
+import io.polyband.solver.Policies;
+import io.polyband.trace.TickReader;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The local engine: the job's filter, shards and policy in one thread, audited as they go. */
 public final class Trial implements Contender {
@@ -60,7 +59,9 @@ public final class Trial implements Contender {
     Trial(Config config, Setup setup, Recorder recorder) {
         Policies.check(config.bands(), config.queries());
         this.recorder = recorder;
-        policies = Stream.generate(() -> Policies.createFailSafe(config.bands())).limit(setup.shards()).toList();
+        policies = Stream.generate(() -> Policies.createFailSafe(config.bands()))
+                .limit(setup.shards())
+                .toList();
         audit = new Audit(config.queries());
         heartbeats = new Heartbeats(setup.heartbeat(), recorder::heartbeat);
         config.queries().forEach(query -> neverOk.add(query.id()));
@@ -101,13 +102,18 @@ public final class Trial implements Contender {
     }
 
     @Override
-public Audit.Miss worst() {
-return audit.worst();
-}
+    public Audit.Miss worst() {
+        return audit.worst();
+    }
 
-@Override
-public Summary summary() {
-        return new Summary(ticks, audit.unusedTicks(), recorder.counts(), policies.stream().mapToLong(Policy::recomputations).sum(), audit.report());
+    @Override
+    public Summary summary() {
+        return new Summary(
+                ticks,
+                audit.unusedTicks(),
+                recorder.counts(),
+                policies.stream().mapToLong(Policy::recomputations).sum(),
+                audit.report());
     }
 
     /** An item's statement in force. */

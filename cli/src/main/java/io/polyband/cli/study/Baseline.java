@@ -1,26 +1,25 @@
 package io.polyband.cli.study;
-import java.util.List;
-import io.polyband.expression.Enclosure;
+
 import io.polyband.cli.replay.Contender;
-import io.polyband.record.Cost;
-import org.jspecify.annotations.Nullable;
-import io.polyband.feed.TickJson;
-import io.polyband.query.Query;
-import java.util.Map;
-import io.polyband.query.Readers;
-import io.polyband.filter.Tick;
-import java.util.LinkedHashSet;
+import io.polyband.cli.replay.Summary;
+import io.polyband.coordinator.Result;
+import io.polyband.expression.Enclosure;
 import io.polyband.expression.Formula;
+import io.polyband.feed.Json;
+import io.polyband.feed.TickJson;
+import io.polyband.filter.Statement;
+import io.polyband.filter.Tick;
+import io.polyband.loop.Audit;
+import io.polyband.query.Query;
+import io.polyband.query.Readers;
+import io.polyband.record.Cost;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.HashMap;
-
-
-import io.polyband.coordinator.Result;
-import io.polyband.filter.Statement;
-import io.polyband.loop.Audit;
-import io.polyband.cli.replay.Summary;
-import io.polyband.feed.Json;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What users would run without Polyband: thinned ticks, and a reader that publishes a query when it has moved enough.
@@ -62,7 +61,8 @@ final class Baseline implements Contender {
             Kept kept = new Kept(query, formula);
             queries.put(query.id(), kept);
             for (int slot = 0; slot < formula.items().size(); slot++) {
-                readers.computeIfAbsent(formula.items().get(slot), item -> new Readers<>()).add(kept, slot);
+                readers.computeIfAbsent(formula.items().get(slot), item -> new Readers<>())
+                        .add(kept, slot);
             }
         }
         sources = new ThinnedSources(thinning, readers.keySet(), this::receive);
@@ -92,13 +92,18 @@ final class Baseline implements Contender {
     }
 
     @Override
-public Audit.Miss worst() {
-return audit.worst();
-}
+    public Audit.Miss worst() {
+        return audit.worst();
+    }
 
-@Override
-public Summary summary() {
-        return new Summary(ticks, audit.unusedTicks(), new Summary.Traffic(sources.sent(), 0, 0, results, bytes), 0, audit.report());
+    @Override
+    public Summary summary() {
+        return new Summary(
+                ticks,
+                audit.unusedTicks(),
+                new Summary.Traffic(sources.sent(), 0, 0, results, bytes),
+                0,
+                audit.report());
     }
 
     private void receive(List<Statement> batch) {

@@ -1,29 +1,23 @@
 package io.polyband.cli.study;
-import java.time.Duration;
-import io.polyband.query.Bound;
-import io.polyband.cli.replay.DelayOption;
-import io.polyband.trace.SpooledTicks;
-import io.polyband.solver.Policies;
-import java.util.Optional;
-import io.polyband.cli.replay.HeapNeed;
-
-
-import static io.polyband.cli.study.TextTable.count;
-import static io.polyband.cli.study.TextTable.percent;
 
 import io.polyband.band.BandSettings.PolicyName;
+import io.polyband.cli.replay.DelayOption;
+import io.polyband.cli.replay.HeapNeed;
 import io.polyband.cli.shell.OutputFile;
 import io.polyband.cli.shell.RunFailure;
 import io.polyband.config.Config;
-import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
+import io.polyband.query.Bound;
 import io.polyband.query.Query;
-import io.polyband.trace.TickReader;
+import io.polyband.solver.Policies;
+import io.polyband.trace.SpooledTicks;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,21 +50,32 @@ public final class CompareCommand implements Runnable {
     @Mixin
     DelayOption delay = new DelayOption();
 
-    @Option(names = "--bounds", split = ",", paramLabel = "BOUND",
+    @Option(
+            names = "--bounds",
+            split = ",",
+            paramLabel = "BOUND",
             description = "Runs once for each, such as 1%%,0.25%%,0.1%%, with that bound on every query.")
     List<String> bounds = new ArrayList<>();
 
-    @Option(names = "--conflate", paramLabel = "TIME",
-            description = "The interval of the baseline that sends the latest values now and then. Default: one that sends about as much as the best policy.")
+    @Option(
+            names = "--conflate",
+            paramLabel = "TIME",
+            description =
+                    "The interval of the baseline that sends the latest values now and then. Default: one that sends about as much as the best policy.")
     @Nullable
     Duration conflate;
 
-    @Option(names = "--deadband", paramLabel = "X|X%",
-            description = "The move after which the other baseline sends an item. The default is chosen in the same way.")
+    @Option(
+            names = "--deadband",
+            paramLabel = "X|X%",
+            description =
+                    "The move after which the other baseline sends an item. The default is chosen in the same way.")
     @Nullable
     String deadband;
 
-    @Option(names = "--json", description = "Writes a line of JSON for each policy, and each baseline that a flag sets.")
+    @Option(
+            names = "--json",
+            description = "Writes a line of JSON for each policy, and each baseline that a flag sets.")
     boolean json;
 
     @Spec
@@ -94,20 +99,27 @@ public final class CompareCommand implements Runnable {
                 OutputFile page = OutputFile.create(html, study.inputs())) {
             List<Comparison> comparisons = new ArrayList<>();
             for (Optional<Bound> bound : everyBound) {
-                Comparison comparison = new Comparison(config, bound.orElse(null), html == null ? List.of() : plotted, ticks);
+                Comparison comparison =
+                        new Comparison(config, bound.orElse(null), html == null ? List.of() : plotted, ticks);
                 comparison.runPolicies(chosen, delayMillis);
-                comparison.runBaselines(json && html == null
-                        ? asked
-                        : List.of(
-                                conflation.orElseGet(() -> comparison.matching(Thinning.CONFLATIONS)),
-                                band.orElseGet(() -> comparison.matching(Thinning.DEADBANDS))));
+                comparison.runBaselines(
+                        json && html == null
+                                ? asked
+                                : List.of(
+                                        conflation.orElseGet(() -> comparison.matching(Thinning.CONFLATIONS)),
+                                        band.orElseGet(() -> comparison.matching(Thinning.DEADBANDS))));
                 comparisons.add(comparison);
             }
-            List<Score> scores = comparisons.stream().flatMap(comparison -> comparison.scores().stream()).toList();
+            List<Score> scores = comparisons.stream()
+                    .flatMap(comparison -> comparison.scores().stream())
+                    .toList();
             print(scores, asked, spec.commandLine().getOut());
             String title = String.valueOf(study.arguments.file().getFileName());
-            page.writeLine(() -> ComparePage.render(title, delayMillis, comparisons).getBytes(StandardCharsets.UTF_8));
-            if (scores.stream().anyMatch(score -> !score.isBaseline() && score.summary().audit().violations() > 0)) {
+            page.writeLine(
+                    () -> ComparePage.render(title, delayMillis, comparisons).getBytes(StandardCharsets.UTF_8));
+            if (scores.stream()
+                    .anyMatch(score ->
+                            !score.isBaseline() && score.summary().audit().violations() > 0)) {
                 throw new RunFailure("a result was false; replay under that policy shows which");
             }
         }
@@ -118,7 +130,10 @@ public final class CompareCommand implements Runnable {
         try {
             return bounds.isEmpty()
                     ? List.of(Optional.empty())
-                    : bounds.stream().map(text -> Optional.of(Bound.parse(text, null))).distinct().toList();
+                    : bounds.stream()
+                            .map(text -> Optional.of(Bound.parse(text, null)))
+                            .distinct()
+                            .toList();
         } catch (BadInputException e) {
             throw e.at("--bounds");
         }
@@ -135,8 +150,6 @@ public final class CompareCommand implements Runnable {
         return all.stream().filter(policy -> policies.isEmpty() || policies.contains(Score.nameOf(policy)));
     }
 
-    
-
     private void print(List<Score> scores, List<Thinning> asked, PrintWriter out) {
         if (json) {
             List<String> names = asked.stream().map(Thinning::name).toList();
@@ -148,6 +161,4 @@ public final class CompareCommand implements Runnable {
         }
         out.flush();
     }
-
-    
 }

@@ -1,30 +1,39 @@
 package io.polyband.cli.study;
-import io.polyband.filter.Filter;
-import org.jspecify.annotations.Nullable;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-
-
 import io.polyband.cli.web.WebFiles;
+import io.polyband.filter.Filter;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.text.StringSubstitutor;
+import org.jspecify.annotations.Nullable;
 
 /** The page that {@code compare} writes: one file with its data, script and styles, which loads nothing else. */
 final class ComparePage {
-    private record Data(String title, @Nullable Long delayMs, long stride, List<Long> times, List<Section> comparisons) {}
+    private record Data(
+            String title, @Nullable Long delayMs, long stride, List<Long> times, List<Section> comparisons) {}
 
     private record Section(
             @Nullable String bound, List<ObjectNode> scores, List<List<Long>> messages, List<Samples.Plot> queries) {
         static Section of(Comparison comparison) {
-            return new Section(comparison.bound(), comparison.scores().stream().map(Score::toJson).toList(), comparison.samples().messages(), comparison.samples().plots());
+            return new Section(
+                    comparison.bound(),
+                    comparison.scores().stream().map(Score::toJson).toList(),
+                    comparison.samples().messages(),
+                    comparison.samples().plots());
         }
     }
 
     private ComparePage() {}
 
     static String render(String title, long delay, List<Comparison> comparisons) {
-Samples first = comparisons.get(0).samples();
-Data data = new Data(title, delay == Filter.NEVER ? null : delay, first.stride(), first.times(), comparisons.stream().map(Section::of).toList());
+        Samples first = comparisons.get(0).samples();
+        Data data = new Data(
+                title,
+                delay == Filter.NEVER ? null : delay,
+                first.stride(),
+                first.times(),
+                comparisons.stream().map(Section::of).toList());
         Map<String, String> parts = Map.of(
                 // Without a "<", no id or formula can end the script element that holds it.
                 "data", StudyJson.write(data).replace("<", "\\u003c"),

@@ -1,19 +1,18 @@
 package io.polyband.cli.study;
-import java.util.stream.Collectors;
-import io.polyband.query.Query;
-import java.util.List;
-import io.polyband.query.Bound;
-import io.polyband.trace.SpooledTicks;
-import io.polyband.filter.Tick;
-import io.polyband.cli.replay.Contender;
-import io.polyband.config.Config;
-import io.polyband.cli.replay.Trial;
-import java.util.Set;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
-
 
 import io.polyband.band.BandSettings.PolicyName;
+import io.polyband.cli.replay.Contender;
+import io.polyband.cli.replay.Trial;
+import io.polyband.config.Config;
+import io.polyband.filter.Tick;
+import io.polyband.query.Bound;
+import io.polyband.query.Query;
+import io.polyband.trace.SpooledTicks;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Policies and then baselines on one trace, at one choice of bounds. Each group runs side by side in one pass. */
 final class Comparison {
@@ -37,14 +36,16 @@ final class Comparison {
                 : queries.stream()
                         .map(query -> query.withBound(
                                 bound.isPercent() && query.bound().isPercent()
-                                        ? new Bound(bound.percent(), query.bound().floor())
+                                        ? new Bound(
+                                                bound.percent(), query.bound().floor())
                                         : bound))
                         .toList();
     }
 
     void runPolicies(List<PolicyName> policies, long delay) {
         List<Trial> trials = policies.stream()
-                .map(policy -> new Trial(config.withBands(config.bands().withPolicy(policy)), Trial.Setup.withDelay(delay)))
+                .map(policy ->
+                        new Trial(config.withBands(config.bands().withPolicy(policy)), Trial.Setup.withDelay(delay)))
                 .toList();
         replay(trials);
         for (int index = 0; index < trials.size(); index++) {
@@ -54,7 +55,10 @@ final class Comparison {
 
     /** The coarsest of some settings that sends no fewer messages than the most frugal of the policies that have run. */
     Thinning matching(List<Thinning> finestFirst) {
-        long fewest = scores.stream().mapToLong(score -> score.summary().cost().messages()).min().orElseThrow();
+        long fewest = scores.stream()
+                .mapToLong(score -> score.summary().cost().messages())
+                .min()
+                .orElseThrow();
         Set<String> items = config.queries().stream()
                 .flatMap(query -> query.compile().items().stream())
                 .collect(Collectors.toSet());
@@ -65,7 +69,9 @@ final class Comparison {
         if (thinnings.isEmpty()) {
             return;
         }
-        List<Baseline> baselines = thinnings.stream().map(thinning -> new Baseline(config.queries(), thinning)).toList();
+        List<Baseline> baselines = thinnings.stream()
+                .map(thinning -> new Baseline(config.queries(), thinning))
+                .toList();
         replay(baselines);
         for (int index = 0; index < baselines.size(); index++) {
             Thinning thinning = thinnings.get(index);

@@ -1,17 +1,17 @@
 package io.polyband.cli.study;
-import java.util.Map;
-import io.polyband.query.Query;
-import java.util.List;
-import io.polyband.query.Bound;
-import io.polyband.trace.SpooledTicks;
-import io.polyband.config.Config;
-import java.util.Comparator;
-import io.polyband.cli.replay.Trial;
-import io.polyband.record.Cost;
-import java.util.HashMap;
 
+import io.polyband.cli.replay.Trial;
 import io.polyband.cli.study.Explanation.Part;
 import io.polyband.cli.study.Explanation.QueryError;
+import io.polyband.config.Config;
+import io.polyband.query.Bound;
+import io.polyband.query.Query;
+import io.polyband.record.Cost;
+import io.polyband.trace.SpooledTicks;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * The query that costs the most, and what a second replay with its bound doubled has saved.
@@ -23,7 +23,14 @@ import io.polyband.cli.study.Explanation.QueryError;
  * @param saved messages and results together; negative if the looser bound cost more
  */
 record Costliest(
-        String query, long messages, long results, String bound, String looserBound, Cost before, Cost after, long saved) {
+        String query,
+        long messages,
+        long results,
+        String bound,
+        String looserBound,
+        Cost before,
+        Cost after,
+        long saved) {
 
     /**
      * What is put down to one query: its results, and a part of each of its items' messages. An item's readers share
@@ -51,7 +58,8 @@ record Costliest(
                 }
             }
             return queries.stream()
-                    .map(query -> new Charge(query, Math.round(messages.getOrDefault(query.id(), 0.0)), trial.resultsOf(query.id())))
+                    .map(query -> new Charge(
+                            query, Math.round(messages.getOrDefault(query.id(), 0.0)), trial.resultsOf(query.id())))
                     .max(Comparator.comparingLong(charge -> charge.messages() + charge.results()))
                     .orElseThrow();
         }
@@ -65,7 +73,8 @@ record Costliest(
     /** Replays the trace up to a time again, with the charged query's bound and floor doubled. */
     static Costliest measure(Charge charge, Cost before, Config config, SpooledTicks ticks, long until) {
         Query query = charge.query();
-        Bound looser = new Bound(twice(query.bound().percent()), twice(query.bound().floor()));
+        Bound looser =
+                new Bound(twice(query.bound().percent()), twice(query.bound().floor()));
         List<Query> queries = config.queries().stream()
                 .map(each -> each.id().equals(query.id()) ? each.withBound(looser) : each)
                 .toList();
@@ -73,8 +82,15 @@ record Costliest(
         ticks.rewind();
         trial.replay(ticks, until);
         Cost after = trial.summary().cost();
-        return new Costliest(query.id(), charge.messages(), charge.results(), query.bound().text(), looser.text(),
-                before, after, before.records() - after.records());
+        return new Costliest(
+                query.id(),
+                charge.messages(),
+                charge.results(),
+                query.bound().text(),
+                looser.text(),
+                before,
+                after,
+                before.records() - after.records());
     }
 
     private static double twice(double number) {

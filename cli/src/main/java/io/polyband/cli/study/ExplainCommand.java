@@ -1,24 +1,21 @@
 package io.polyband.cli.study;
-import io.polyband.trace.SpooledTicks;
-import io.polyband.cli.replay.Trial;
-import io.polyband.record.Cost;
-import io.polyband.cli.replay.HeapNeed;
-
 
 import static io.polyband.cli.study.TextTable.count;
 import static io.polyband.cli.study.TextTable.number;
 import static io.polyband.cli.study.TextTable.percent;
 
+import io.polyband.cli.replay.HeapNeed;
+import io.polyband.cli.replay.Trial;
 import io.polyband.cli.shell.Terminal;
 import io.polyband.cli.study.Explanation.ItemBand;
 import io.polyband.cli.study.Explanation.Part;
 import io.polyband.cli.study.Explanation.QueryError;
 import io.polyband.config.Config;
-import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
+import io.polyband.record.Cost;
 import io.polyband.time.IsoTime;
-import io.polyband.trace.TickReader;
+import io.polyband.trace.SpooledTicks;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -38,11 +35,12 @@ import picocli.CommandLine.Spec;
         footer = {"", "Example:", "  polyband explain examples/portfolio.yaml --ticks ticks.csv --query value-usd"})
 public final class ExplainCommand implements Runnable {
     /** What the first replay leaves behind, so that its memory is free for the second. */
-private record Findings(Instant end, Explanation shown, Costliest.Charge charge, Cost cost) {}
+    private record Findings(Instant end, Explanation shown, Costliest.Charge charge, Cost cost) {}
 
-private record Answer(List<ItemBand> items, List<QueryError> queries, Costliest costliest) {}
+    private record Answer(List<ItemBand> items, List<QueryError> queries, Costliest costliest) {}
 
-@Mixin Study study = new Study();
+    @Mixin
+    Study study = new Study();
 
     @Option(names = "--query", paramLabel = "ID", description = "Shows only this query and its items. Repeatable.")
     List<String> ids = new ArrayList<>();
@@ -93,7 +91,8 @@ private record Answer(List<ItemBand> items, List<QueryError> queries, Costliest 
 
     private Findings replay(Config config, List<Query> chosen, SpooledTicks ticks, long until) {
         Trial trial = new Trial(config, Trial.Setup.withDelay(0));
-        long end = trial.replay(ticks, until).orElseThrow(() -> new BadInputException("there is no tick at or before " + at));
+        long end = trial.replay(ticks, until)
+                .orElseThrow(() -> new BadInputException("there is no tick at or before " + at));
         Explanation all = Explanation.of(trial, config.queries());
         return new Findings(
                 Instant.ofEpochMilli(end),
@@ -104,12 +103,15 @@ private record Answer(List<ItemBand> items, List<QueryError> queries, Costliest 
 
     private void printCostliest(Costliest costliest, PrintWriter out) {
         out.println();
-        out.println(Terminal.safe(costliest.query()) + " costs the most" + (ids.isEmpty() ? "" : " of those shown") + ": "
-                + count(costliest.results()) + " results, and about " + count(costliest.messages()) + " of its items' messages.");
+        out.println(Terminal.safe(costliest.query()) + " costs the most" + (ids.isEmpty() ? "" : " of those shown")
+                + ": " + count(costliest.results()) + " results, and about " + count(costliest.messages())
+                + " of its items' messages.");
         long saved = costliest.saved();
-        out.println("Doubling its bound saves " + (saved > 0
-                ? count(saved) + " messages and results, which is " + percent((double) saved / costliest.before().records(), 1) + " of all:"
-                : "nothing on this trace:"));
+        out.println("Doubling its bound saves "
+                + (saved > 0
+                        ? count(saved) + " messages and results, which is "
+                                + percent((double) saved / costliest.before().records(), 1) + " of all:"
+                        : "nothing on this trace:"));
         TextTable table = new TextTable("<  its bound", "all messages", "all results", "bytes");
         addCost(costliest.bound(), costliest.before(), table);
         addCost(costliest.looserBound(), costliest.after(), table);

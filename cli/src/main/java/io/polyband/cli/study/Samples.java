@@ -1,7 +1,6 @@
 package io.polyband.cli.study;
+
 import io.polyband.cli.replay.Contender;
-
-
 import io.polyband.coordinator.Result;
 import io.polyband.expression.Formula;
 import io.polyband.filter.Tick;
@@ -68,19 +67,27 @@ final class Samples {
             }
             if (samples.size() == MOST) {
                 List<Sample> all = samples;
-                samples = new ArrayList<>(IntStream.range(0, MOST / 2).mapToObj(index -> all.get(2 * index)).toList());
+                samples = new ArrayList<>(IntStream.range(0, MOST / 2)
+                        .mapToObj(index -> all.get(2 * index))
+                        .toList());
                 stride *= 2;
             }
             samples.add(new Sample(
-                    ts, formulas.stream().map(this::trueValue).toList(), contenders.stream().map(this::read).toList()));
+                    ts,
+                    formulas.stream().map(this::trueValue).toList(),
+                    contenders.stream().map(this::read).toList()));
             if (last) {
                 IntStream.range(0, contenders.size())
-                        .forEach(index -> byContender.add(samples.stream().map(sample -> sample.readings().get(index)).toList()));
+                        .forEach(index -> byContender.add(samples.stream()
+                                .map(sample -> sample.readings().get(index))
+                                .toList()));
             }
         }
 
         private double trueValue(Formula formula) {
-            return formula.valueAt(formula.items().stream().mapToDouble(item -> values.getOrDefault(item, Double.NaN)).toArray());
+            return formula.valueAt(formula.items().stream()
+                    .mapToDouble(item -> values.getOrDefault(item, Double.NaN))
+                    .toArray());
         }
 
         private Reading read(Contender contender) {
@@ -101,7 +108,9 @@ final class Samples {
 
     /** For each contender, its messages up to each sample. */
     List<List<Long>> messages() {
-        return byContender.stream().map(readings -> readings.stream().map(Reading::messages).toList()).toList();
+        return byContender.stream()
+                .map(readings -> readings.stream().map(Reading::messages).toList())
+                .toList();
     }
 
     List<Plot> plots() {
@@ -123,7 +132,11 @@ final class Samples {
         for (int index = 0; index < readings.size(); index++) {
             Result result = readings.get(index).results().get(query);
             if (result != null && !result.equals(before)) {
-                steps.add(new Step(index, result.value(), result.error(), result.status().name().toLowerCase(Locale.ROOT)));
+                steps.add(new Step(
+                        index,
+                        result.value(),
+                        result.error(),
+                        result.status().name().toLowerCase(Locale.ROOT)));
             }
             before = result;
         }

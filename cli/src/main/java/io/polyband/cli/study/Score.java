@@ -1,16 +1,14 @@
 package io.polyband.cli.study;
-import io.polyband.cli.replay.Contender;
-
-import java.util.List;
-import io.polyband.band.BandSettings;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
-
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.polyband.loop.Audit;
+import io.polyband.band.BandSettings;
+import io.polyband.cli.replay.Contender;
 import io.polyband.cli.replay.Summary;
+import io.polyband.loop.Audit;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a policy or a baseline did.
@@ -18,11 +16,12 @@ import io.polyband.cli.replay.Summary;
  * @param setting a baseline's interval or deadband; null for a policy
  * @param bound what {@code --bounds} gave every query, if anything
  */
-record Score(String name, @Nullable String setting, @Nullable String bound, Summary summary, Audit.Miss worst) {
+record Score(
+        String name, @Nullable String setting, @Nullable String bound, Summary summary, Audit.Miss worst) {
 
-Score(String name, @Nullable String setting, @Nullable String bound, Contender run) {
-this(name, setting, bound, run.summary(), run.worst());
-}
+    Score(String name, @Nullable String setting, @Nullable String bound, Contender run) {
+        this(name, setting, bound, run.summary(), run.worst());
+    }
 
     /** A policy's name as users write it. */
     static String nameOf(BandSettings.PolicyName policy) {
@@ -48,7 +47,7 @@ this(name, setting, bound, run.summary(), run.worst());
             json.remove(List.of("violations", "okShare"));
             json.put("setting", setting).put("outsideBound", summary.audit().violations());
         }
-        
+
         return json.put("worstQuery", worst.query())
                 .put("worstError", finiteOrNull(worst.error()))
                 .put("worstErrorInBounds", finiteOrNull(worst.inBounds()));

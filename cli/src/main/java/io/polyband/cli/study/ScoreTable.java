@@ -1,17 +1,16 @@
 package io.polyband.cli.study;
-import java.io.PrintWriter;
-import java.util.Map;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.Objects;
-
 
 import static io.polyband.cli.study.TextTable.count;
 import static io.polyband.cli.study.TextTable.number;
 import static io.polyband.cli.study.TextTable.percent;
 
-import io.polyband.loop.Audit;
 import io.polyband.cli.replay.Summary;
+import io.polyband.loop.Audit;
+import java.io.PrintWriter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /** What {@code compare} prints for a terminal: one table for each bound. */
 final class ScoreTable {
@@ -31,12 +30,25 @@ final class ScoreTable {
             out.println();
         });
         out.println("The worst error is a published value's furthest from the truth, for its query's bound.");
-        out.println("conflate and deadband are what one would do otherwise. They state no error, so only the trace tells it.");
+        out.println(
+                "conflate and deadband are what one would do otherwise. They state no error, so only the trace tells it.");
     }
 
     private static TextTable newTable() {
-        return new TextTable("<policy", "messages", "of ticks", "results", "bytes", "worst error", "of bound",
-                "refreshes", "notices", "bands", "recomputations", "violations", "ok");
+        return new TextTable(
+                "<policy",
+                "messages",
+                "of ticks",
+                "results",
+                "bytes",
+                "worst error",
+                "of bound",
+                "refreshes",
+                "notices",
+                "bands",
+                "recomputations",
+                "violations",
+                "ok");
     }
 
     private static void addRow(Score score, TextTable table) {
@@ -49,7 +61,9 @@ final class ScoreTable {
                 count(summary.cost().results()),
                 count(summary.cost().bytes()),
                 number(score.worst().error(), 4),
-                Double.isFinite(score.worst().inBounds()) ? percent(score.worst().inBounds(), 1) : "infinite",
+                Double.isFinite(score.worst().inBounds())
+                        ? percent(score.worst().inBounds(), 1)
+                        : "infinite",
                 count(summary.traffic().refreshes()),
                 count(summary.traffic().notices()),
                 count(summary.traffic().bandUpdates()),

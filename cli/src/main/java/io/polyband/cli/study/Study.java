@@ -1,12 +1,10 @@
 package io.polyband.cli.study;
-import io.polyband.trace.SpooledTicks;
-
 
 import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.config.Config;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
-import io.polyband.trace.TickReader;
+import io.polyband.trace.SpooledTicks;
 import io.polyband.trace.TraceOptions;
 import java.io.PrintWriter;
 import java.nio.file.Path;

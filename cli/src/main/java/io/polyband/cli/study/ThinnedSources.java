@@ -1,16 +1,15 @@
 package io.polyband.cli.study;
-import java.util.function.Consumer;
-import java.util.Map;
+
 import io.polyband.filter.ItemFilter;
-import java.util.List;
-import java.util.LinkedHashMap;
-import io.polyband.filter.Tick;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.ArrayList;
-
-
 import io.polyband.filter.Statement;
+import io.polyband.filter.Tick;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 
 /** Sources that thin their ticks in a fixed way. They send nothing of items that no query reads, and no value twice in a row. */
 final class ThinnedSources {

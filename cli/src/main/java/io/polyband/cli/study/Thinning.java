@@ -1,18 +1,16 @@
 package io.polyband.cli.study;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.time.Duration;
+
 import io.polyband.filter.Band;
-import java.util.List;
+import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Bound;
-import io.polyband.trace.SpooledTicks;
-import io.polyband.filter.Tick;
 import io.polyband.time.Durations;
+import io.polyband.trace.SpooledTicks;
+import java.time.Duration;
+import java.util.List;
 import java.util.Set;
-
-
-import io.polyband.filter.Statement;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A way to send fewer ticks that takes no advice from the queries: at each multiple of an interval, an item sends its
@@ -25,14 +23,16 @@ record Thinning(String name, String setting, long interval, Band band) {
 
     /** Round intervals, the finest first. */
     static final List<Thinning> CONFLATIONS = Stream.of(
-                    "1ms 2ms 5ms 10ms 20ms 50ms 100ms 200ms 500ms 1s 2s 3s 5s 10s 15s 20s 30s 1m 2m 3m 5m 10m 15m 20m 30m 1h 2h 3h 6h 12h 1d".split(" "))
+                    "1ms 2ms 5ms 10ms 20ms 50ms 100ms 200ms 500ms 1s 2s 3s 5s 10s 15s 20s 30s 1m 2m 3m 5m 10m 15m 20m 30m 1h 2h 3h 6h 12h 1d"
+                            .split(" "))
             .map(text -> conflation(Durations.parse(text)))
             .toList();
 
     /** Round percentages from 0.000001% to 70%, the finest first. */
     static final List<Thinning> DEADBANDS = IntStream.rangeClosed(-6, 1)
             .boxed()
-            .flatMap(power -> Stream.of("1", "1.5", "2", "3", "5", "7").map(digits -> deadband(digits + "e" + power + "%")))
+            .flatMap(power ->
+                    Stream.of("1", "1.5", "2", "3", "5", "7").map(digits -> deadband(digits + "e" + power + "%")))
             .toList();
 
     static Thinning conflation(Duration interval) {

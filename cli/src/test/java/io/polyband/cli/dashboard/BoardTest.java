@@ -1,6 +1,4 @@
 package io.polyband.cli.dashboard;
-import io.polyband.record.Cost;
-
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.config.ConfigFile;
 import io.polyband.delivery.Totals;
+import io.polyband.record.Cost;
 import io.polyband.record.Stats;
 import io.polyband.topic.Topic;
 import java.util.List;
@@ -89,16 +88,17 @@ class BoardTest {
     }
 
     @Test
-void theShareSavedLeavesOutUnusedTicksAndTheCostStandsBesideIt() {
-Totals totals = new Totals(1_000, 0, 0, 20, 5, 900);
-board.accept(Topic.STATS, null, new Stats(totals, 3, 1, new Cost(28, 7, 1_500), 0, true, 1, 1_000).toJson());
+    void theShareSavedLeavesOutUnusedTicksAndTheCostStandsBesideIt() {
+        Totals totals = new Totals(1_000, 0, 0, 20, 5, 900);
+        board.accept(Topic.STATS, null, new Stats(totals, 3, 1, new Cost(28, 7, 1_500), 0, true, 1, 1_000).toJson());
 
-assertThat(state("").at("/traffic/ticks").asInt()).isEqualTo(100);
-assertThat(state("").at("/traffic/saved").asDouble()).isEqualTo(0.75);
-assertThat(state("").get("cost")).hasToString("{\"messages\":28,\"results\":7,\"bytes\":1500}");
-}
+        assertThat(state("").at("/traffic/ticks").asInt()).isEqualTo(100);
+        assertThat(state("").at("/traffic/saved").asDouble()).isEqualTo(0.75);
+        assertThat(state("").get("cost")).hasToString("{\"messages\":28,\"results\":7,\"bytes\":1500}");
+    }
 
-@Test void saysSoWhenTheJobsLastReportIsOld() {
+    @Test
+    void saysSoWhenTheJobsLastReportIsOld() {
         board.accept(Topic.STATS, null, new Stats(Totals.ZERO, 0, 0, Cost.ZERO, 0, true, 1, 1_000).toJson());
         board.setGap(null);
 

@@ -1,21 +1,20 @@
 package io.polyband.cli.study;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import io.polyband.record.Message;
-import io.polyband.query.Digest;
-import io.polyband.query.Bound;
-import java.nio.file.Files;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Collectors;
-import java.nio.file.Path;
-import io.polyband.query.Query;
-
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.cli.replay.ReplayCommand;
+import io.polyband.query.Bound;
+import io.polyband.query.Digest;
+import io.polyband.query.Query;
+import io.polyband.record.Message;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,11 +40,14 @@ class CostTest {
 
     @Test
     void bytesAreTheKeysAndValuesOfTheRecordsOnTheTopics() throws IOException {
-        JsonNode summary = run(new ReplayCommand(), ONE_QUERY, "1000,x,1", "--heartbeat=9s").json().get(0);
+        JsonNode summary = run(new ReplayCommand(), ONE_QUERY, "1000,x,1", "--heartbeat=9s")
+                .json()
+                .get(0);
 
         String tick = "x{'item':'x','ts':1000,'value':1.0,'band':0.0,'validForMs':27000}";
-        String result = "q{'query':'q','ts':1000,'value':2.0,'error':4.0,'status':'ok','digest':'%s','run':%2$d,'sentAt':%2$d}"
-                .formatted(Digest.of(Query.of("q", "2*x", Bound.absolute(4))), System.currentTimeMillis());
+        String result =
+                "q{'query':'q','ts':1000,'value':2.0,'error':4.0,'status':'ok','digest':'%s','run':%2$d,'sentAt':%2$d}"
+                        .formatted(Digest.of(Query.of("q", "2*x", Bound.absolute(4))), System.currentTimeMillis());
         assertThat(summary.get("bytes").asInt()).isEqualTo(tick.length() + result.length());
     }
 
@@ -53,12 +55,26 @@ class CostTest {
     void anItemSendsAHeartbeatWheneverItHasBeenSilentForOnePeriod() throws IOException {
         Path messages = folder.resolve("messages.jsonl");
 
-        JsonNode summary = run(new ReplayCommand(), ONE_QUERY, "0,x,1 25000,x,2 35000,x,3 45000,x,3", "--heartbeat=10s", "--messages", messages).json().get(0);
+        JsonNode summary = run(
+                        new ReplayCommand(),
+                        ONE_QUERY,
+                        "0,x,1 25000,x,2 35000,x,3 45000,x,3",
+                        "--heartbeat=10s",
+                        "--messages",
+                        messages)
+                .json()
+                .get(0);
 
         assertThat(Files.readAllLines(messages))
                 .map(line -> Message.read(line.getBytes(StandardCharsets.UTF_8)).orElseThrow())
                 .map(message -> message.kind() + " " + message.ts() + " " + message.value())
-                .containsExactly("REFRESH 0 1.0", "NOTICE 10000 1.0", "NOTICE 20000 1.0", "REFRESH 25000 2.0", "REFRESH 35000 3.0", "NOTICE 45000 3.0");
+                .containsExactly(
+                        "REFRESH 0 1.0",
+                        "NOTICE 10000 1.0",
+                        "NOTICE 20000 1.0",
+                        "REFRESH 25000 2.0",
+                        "REFRESH 35000 3.0",
+                        "NOTICE 45000 3.0");
         assertThat(summary.get("notices").asInt()).isEqualTo(3);
     }
 
@@ -70,9 +86,12 @@ class CostTest {
         String ticks = "1000,x,10 1000,y,20 2000,x,10.01 3000,y,21";
 
         JsonNode one = run(new ReplayCommand(), config, ticks).json().get(0);
-        JsonNode four = run(new ReplayCommand(), config, ticks, "--shards=4").json().get(0);
+        JsonNode four =
+                run(new ReplayCommand(), config, ticks, "--shards=4").json().get(0);
 
-        assertThat(four.get("recomputations").asInt()).isPositive().isEqualTo(4 * one.get("recomputations").asInt());
+        assertThat(four.get("recomputations").asInt())
+                .isPositive()
+                .isEqualTo(4 * one.get("recomputations").asInt());
         assertThat(four.get("messages")).isEqualTo(one.get("messages"));
         assertThat(four.get("okShare").asDouble()).isEqualTo(1);
     }
@@ -121,7 +140,9 @@ class CostTest {
             compare | --delay=soon                  | --delay
             """)
     void aBadFlagIsNamed(String command, String flags, String message) throws IOException {
-        Invocation run = run(command.equals("replay") ? new ReplayCommand() : new CompareCommand(), ONE_QUERY, "1000,x,1", (Object[]) flags.split(" "));
+        Invocation run = run(
+                command.equals("replay") ? new ReplayCommand() : new CompareCommand(), ONE_QUERY, "1000,x,1", (Object[])
+                        flags.split(" "));
 
         assertThat(run.status()).isEqualTo(2);
         assertThat(run.err()).contains(message);
@@ -137,6 +158,9 @@ class CostTest {
     private Invocation run(Object command, String config, String ticks, Object... flags) throws IOException {
         Path configFile = Files.writeString(folder.resolve("config.yaml"), config);
         Path tickFile = Files.writeString(folder.resolve("ticks.csv"), "ts,item,value\n" + ticks.replace(' ', '\n'));
-        return Invocation.of(command, Stream.concat(Stream.of(configFile, "--ticks", tickFile, "--ts-unit=ms"), Stream.of(flags)).toArray());
+        return Invocation.of(
+                command,
+                Stream.concat(Stream.of(configFile, "--ticks", tickFile, "--ts-unit=ms"), Stream.of(flags))
+                        .toArray());
     }
 }

@@ -1,14 +1,13 @@
 package io.polyband.cli.study;
-import io.polyband.time.Durations;
-import java.time.Duration;
-
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.polyband.input.BadInputException;
+import io.polyband.time.Durations;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import picocli.CommandLine;
@@ -20,7 +19,8 @@ record Invocation(int status, String out, String err) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int status = new CommandLine(command)
-                .registerConverter(Duration.class, Durations::parse).setOut(new PrintWriter(out, true))
+                .registerConverter(Duration.class, Durations::parse)
+                .setOut(new PrintWriter(out, true))
                 .setErr(new PrintWriter(err, true))
                 .setExecutionExceptionHandler((failure, commandLine, parsed) -> {
                     err.write(failure.toString());

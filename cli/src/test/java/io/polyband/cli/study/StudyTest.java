@@ -1,12 +1,11 @@
 package io.polyband.cli.study;
-import io.polyband.cli.replay.ReplayCommand;
-
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.polyband.cli.replay.ReplayCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -113,8 +112,8 @@ class StudyTest {
         assertThat(data.at("/comparisons/0/queries/1/id").asText()).isEqualTo("</script>${data}");
         assertThat(data.at("/comparisons/0/queries/0/results/1").valueStream().skip(1))
                 .isNotEmpty()
-                .allSatisfy(step -> assertThat(
-                                data.at("/comparisons/0/queries/0/truth/" + step.get("from")).asDouble())
+                .allSatisfy(step -> assertThat(data.at("/comparisons/0/queries/0/truth/" + step.get("from"))
+                                .asDouble())
                         .isCloseTo(
                                 step.get("value").asDouble(),
                                 within(step.get("error").asDouble())));
@@ -122,9 +121,16 @@ class StudyTest {
 
     @Test
     void explainMeasuresWhatLooseningTheCostliestQuerySaves() throws IOException {
-        JsonNode costliest = Invocation.of(new ExplainCommand(), config, "--ticks", ticks, "--json").json().get(0).get("costliest");
-        JsonNode before = Invocation.of(new ReplayCommand(), config, "--ticks", ticks).json().get(0);
-        JsonNode after = Invocation.of(new ReplayCommand(), config, "--ticks", ticks, "--set", "queries.tight.bound=2").json().get(0);
+        JsonNode costliest = Invocation.of(new ExplainCommand(), config, "--ticks", ticks, "--json")
+                .json()
+                .get(0)
+                .get("costliest");
+        JsonNode before = Invocation.of(new ReplayCommand(), config, "--ticks", ticks)
+                .json()
+                .get(0);
+        JsonNode after = Invocation.of(new ReplayCommand(), config, "--ticks", ticks, "--set", "queries.tight.bound=2")
+                .json()
+                .get(0);
 
         assertThat(costliest.get("query").asText()).isEqualTo("tight");
         assertThat(costliest.get("looserBound").asText()).isEqualTo("2");
@@ -140,9 +146,26 @@ class StudyTest {
 
     @Test
     void compareAgreesWithReplayAtEachBoundUnderADelay() throws IOException {
-        List<JsonNode> scores = Invocation.of(new CompareCommand(), config, "--ticks", ticks, "--json", "--policies=dual-dab", "--bounds=1%,0.25", "--delay=5s").json();
-        JsonNode replayed = Invocation.of(new ReplayCommand(), config, "--ticks", ticks, "--delay=5s",
-                "--set", "queries=[{id: tight, expression: 2*x, bound: 0.25}, {id: '</script>$${data}', expression: x + y, bound: 0.25}, {id: waiting, expression: y*silent, bound: 0.25}]").json().get(0);
+        List<JsonNode> scores = Invocation.of(
+                        new CompareCommand(),
+                        config,
+                        "--ticks",
+                        ticks,
+                        "--json",
+                        "--policies=dual-dab",
+                        "--bounds=1%,0.25",
+                        "--delay=5s")
+                .json();
+        JsonNode replayed = Invocation.of(
+                        new ReplayCommand(),
+                        config,
+                        "--ticks",
+                        ticks,
+                        "--delay=5s",
+                        "--set",
+                        "queries=[{id: tight, expression: 2*x, bound: 0.25}, {id: '</script>$${data}', expression: x + y, bound: 0.25}, {id: waiting, expression: y*silent, bound: 0.25}]")
+                .json()
+                .get(0);
 
         assertThat(scores).extracting(score -> score.get("bound").asText()).containsExactly("1%", "0.25");
         assertThat(scores.get(1).properties()).containsAll(replayed.properties());
@@ -152,14 +175,16 @@ class StudyTest {
     void thePageHasBaselinesThatSendAboutAsMuchAsTheBestPolicy() throws IOException {
         Path page = folder.resolve("page.html");
 
-        Invocation run = Invocation.of(new CompareCommand(), config, "--ticks", ticks, "--policies=dual-dab,exact", "--json", "--html", page);
+        Invocation run = Invocation.of(
+                new CompareCommand(), config, "--ticks", ticks, "--policies=dual-dab,exact", "--json", "--html", page);
 
         JsonNode scores = new ObjectMapper()
                 .readTree(StringUtils.substringBetween(Files.readString(page), "id=\"data\">", "</script>"))
                 .at("/comparisons/0/scores");
         long best = scores.at("/0/messages").asLong();
         assertThat(run.json()).hasSize(2);
-        assertThat(scores.valueStream().skip(2)).hasSize(2)
+        assertThat(scores.valueStream().skip(2))
+                .hasSize(2)
                 .allSatisfy(score -> assertThat(score.get("messages").asLong()).isBetween(best, 3 * best));
     }
 

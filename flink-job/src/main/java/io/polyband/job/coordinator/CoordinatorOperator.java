@@ -1,16 +1,15 @@
 package io.polyband.job.coordinator;
-import io.polyband.job.report.Effort;
-import io.polyband.record.Cost;
-
 
 import io.polyband.coordinator.Coordinator;
 import io.polyband.coordinator.Result;
+import io.polyband.job.report.Effort;
 import io.polyband.job.sink.Outgoing;
 import io.polyband.job.stage.OperatorFactory;
 import io.polyband.job.stage.Stage;
 import io.polyband.job.stage.StageBuilder;
 import io.polyband.lane.Statements;
 import io.polyband.plan.Plan;
+import io.polyband.record.Cost;
 import io.polyband.record.ResultJson;
 import io.polyband.shard.Recompute;
 import io.polyband.shard.Shard;
@@ -33,10 +32,10 @@ public final class CoordinatorOperator extends Stage<Outgoing> {
 
     public static final OutputTag<Effort> EFFORT = new OutputTag<>("published", TypeInformation.of(Effort.class));
 
-private final Duration repeatAfter;
+    private final Duration repeatAfter;
     private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
-private long unreportedResults;
-private long unreportedBytes;
+    private long unreportedResults;
+    private long unreportedBytes;
 
     private CoordinatorOperator(StreamOperatorParameters<Outgoing> parameters, Duration repeatAfter) {
         super(parameters);
@@ -79,11 +78,11 @@ private long unreportedBytes;
     protected void complete(long epoch) {
         shards.values().forEach(shard -> shard.complete(epoch));
         if (unreportedResults > 0) {
-output.collect(EFFORT, new StreamRecord<>(Effort.ofResults(unreportedResults, unreportedBytes)));
-unreportedResults = 0;
-unreportedBytes = 0;
-}
-emitComplete(epoch);
+            output.collect(EFFORT, new StreamRecord<>(Effort.ofResults(unreportedResults, unreportedBytes)));
+            unreportedResults = 0;
+            unreportedBytes = 0;
+        }
+        emitComplete(epoch);
     }
 
     private Shard shard(int number) {
@@ -95,8 +94,8 @@ emitComplete(epoch);
     /** The record has no timestamp, so that Kafka gives it the time of writing. */
     private void publish(Result result) {
         byte[] json = ResultJson.write(result, now());
-unreportedResults++;
-unreportedBytes += Cost.bytesOf(result.query(), json);
-output.collect(new StreamRecord<>(new Outgoing(result.query(), json)));
+        unreportedResults++;
+        unreportedBytes += Cost.bytesOf(result.query(), json);
+        output.collect(new StreamRecord<>(new Outgoing(result.query(), json)));
     }
 }

@@ -1,6 +1,4 @@
 package io.polyband.job.merge;
-import io.polyband.record.Cost;
-
 
 import io.polyband.band.BandLedger;
 import io.polyband.band.Proposal;
@@ -13,6 +11,7 @@ import io.polyband.job.stage.Stage;
 import io.polyband.job.stage.StageBuilder;
 import io.polyband.lane.Lanes;
 import io.polyband.lane.Stated;
+import io.polyband.record.Cost;
 import io.polyband.topic.KafkaSettings;
 import java.util.Objects;
 import org.apache.flink.metrics.Counter;
@@ -34,7 +33,7 @@ public final class MergeOperator extends Stage<Effort> {
     private @Nullable BandOutbox outbox;
     private Counter bandUpdates;
     private long reported;
-private long unreportedBytes;
+    private long unreportedBytes;
     private long run;
     private long time = TickClock.NONE;
     private long order;
@@ -105,14 +104,14 @@ private long unreportedBytes;
         order = Math.max(order + 1, now() * 1000);
         bandUpdates.inc();
         BandRecord record = new BandRecord(item, band, order, time, run);
-unreportedBytes += Cost.bytesOf(item, record.toJson());
-Objects.requireNonNull(outbox).add(record);
+        unreportedBytes += Cost.bytesOf(item, record.toJson());
+        Objects.requireNonNull(outbox).add(record);
     }
 
     private void report() {
         if (bandUpdates.getCount() > reported) {
             output.collect(new StreamRecord<>(Effort.ofBands(bandUpdates.getCount() - reported, unreportedBytes)));
-unreportedBytes = 0;
+            unreportedBytes = 0;
             reported = bandUpdates.getCount();
         }
     }

@@ -17,6 +17,10 @@ public record Effort(long bandUpdates, long recomputations, long results, long b
     }
 
     Effort plus(Effort more) {
-        return new Effort(bandUpdates + more.bandUpdates, recomputations + more.recomputations, results + more.results, bytes + more.bytes);
+        return new Effort(
+                bandUpdates + more.bandUpdates,
+                recomputations + more.recomputations,
+                results + more.results,
+                bytes + more.bytes);
     }
 }

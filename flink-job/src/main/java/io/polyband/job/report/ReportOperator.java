@@ -1,6 +1,4 @@
 package io.polyband.job.report;
-import io.polyband.record.Cost;
-
 
 import io.polyband.clock.Pacing;
 import io.polyband.clock.TickClock;
@@ -16,6 +14,7 @@ import io.polyband.job.stage.OperatorFactory;
 import io.polyband.job.stage.Stage;
 import io.polyband.job.stage.StageBuilder;
 import io.polyband.job.state.StateFormat;
+import io.polyband.record.Cost;
 import io.polyband.record.Stats;
 import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
@@ -59,7 +58,7 @@ public final class ReportOperator extends Stage<Outgoing> {
     private volatile Totals totals = Totals.ZERO;
     private volatile Standing readable = Standing.NONE;
     private Effort effort = Effort.NONE;
-private long statementsOfThisRun;
+    private long statementsOfThisRun;
     private @Nullable Stats published;
 
     private ReportOperator(StreamOperatorParameters<Outgoing> parameters, KafkaSettings kafka, String results) {
@@ -69,8 +68,7 @@ private long statementsOfThisRun;
         epochInput(this::hearClock);
         epochInput(this::hearFilter);
         input((long epoch, Void none) -> {}, epoch -> standings.delivered(epoch));
-        input((Effort more) -> effort =
-                effort.plus(more));
+        input((Effort more) -> effort = effort.plus(more));
     }
 
     public static SingleOutputStreamOperator<Outgoing> add(KafkaSettings kafka, String job, Inputs from) {
@@ -103,7 +101,7 @@ private long statementsOfThisRun;
         own.gauge("lateTicks", () -> totals.lateTicks());
         own.gauge("droppedTicks", () -> totals.droppedTicks());
         own.gauge("unusedTicks", () -> totals.unusedTicks());
-own.gauge("refreshes", () -> totals.refreshes());
+        own.gauge("refreshes", () -> totals.refreshes());
         own.gauge("notices", () -> totals.notices());
         own.gauge("clockLagMs", () -> {
             long time = readable.time();
@@ -149,24 +147,27 @@ own.gauge("refreshes", () -> totals.refreshes());
     }
 
     private void hearFilter(long epoch, Counts counts) {
-standings.accept(epoch, counts);
-statementsOfThisRun += counts.totals().refreshes() + counts.totals().notices();
-}
+        standings.accept(epoch, counts);
+        statementsOfThisRun += counts.totals().refreshes() + counts.totals().notices();
+    }
 
-private void publish() {
-Cost cost = new Cost(statementsOfThisRun + effort.bandUpdates(), effort.results(), effort.bytes());
+    private void publish() {
+        Cost cost = new Cost(statementsOfThisRun + effort.bandUpdates(), effort.results(), effort.bytes());
         Standing current = standings.current();
         boolean resting = current.resting() && readable.equals(current);
         long age = published == null ? Long.MAX_VALUE : Math.abs(now() - published.sentAt());
         boolean changed = published == null
                 || !published.totals().equals(totals)
-                || !published.cost().equals(cost) || published.time() != readable.time()
+                || !published.cost().equals(cost)
+                || published.time() != readable.time()
                 || published.resting() != resting;
         if (age >= (changed ? CHANGED_MS : UNCHANGED_MS)) {
             published = new Stats(
                     totals,
                     effort.bandUpdates(),
-                    effort.recomputations(), cost, readable.time(),
+                    effort.recomputations(),
+                    cost,
+                    readable.time(),
                     resting,
                     current.run(),
                     now());

@@ -128,10 +128,11 @@ public final class Parts {
         out.writeLong(totals.droppedTicks());
         out.writeLong(totals.refreshes());
         out.writeLong(totals.notices());
-out.writeLong(totals.unusedTicks());
+        out.writeLong(totals.unusedTicks());
     }
 
-    static Totals readTotals(DataInput in) throws IOException { return new Totals(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
+    static Totals readTotals(DataInput in) throws IOException {
+        return new Totals(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
     }
 
     private static void writeAlert(Alert alert, DataOutput out) throws IOException {

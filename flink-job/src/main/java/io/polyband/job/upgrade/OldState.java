@@ -60,11 +60,11 @@ final class OldState {
     }
 
     /** Of the unused ticks, these formats counted only the dropped. */
-Totals totals() throws IOException {
-long ticks = in.readLong();
-long late = in.readLong();
-long dropped = in.readLong();
-return new Totals(ticks, late, dropped, in.readLong(), in.readLong(), dropped);
+    Totals totals() throws IOException {
+        long ticks = in.readLong();
+        long late = in.readLong();
+        long dropped = in.readLong();
+        return new Totals(ticks, late, dropped, in.readLong(), in.readLong(), dropped);
     }
 
     Timeline timeline() throws IOException {
