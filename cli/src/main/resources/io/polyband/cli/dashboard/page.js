@@ -64,8 +64,8 @@ function showSummary({ name, policy, traffic, cost, statuses, itemCount, deadLet
   text("saved", ticks > 0 ? percent(saved) : "–");
   text("saved-detail", ticks > 0 ? `${count(forwarded)} of ${count(ticks)} ticks forwarded`
     : unused > 0 ? `No query reads the ${count(unused)} ticks so far` : "No ticks yet");
-  text("cost", `${count(cost.messages)} messages`);
-  text("cost-detail", `${count(cost.results)} results, ${size(cost.bytes)} written`);
+  text("cost", count(cost.messages));
+  text("cost-detail", `and ${count(cost.results)} results, ${size(cost.bytes)} written`);
   const { ok = 0, removed, ...others } = statuses;
   const all = Object.values(others).reduce((sum, number) => sum + number, ok);
   text("ok", `${count(ok)} of ${count(all)}`);
