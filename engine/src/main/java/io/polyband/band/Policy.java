@@ -28,13 +28,10 @@ public interface Policy {
      */
     void plan(long now, BiConsumer<String, Band> bands);
 
-    /** What one more unit of an item's band would cost this policy's queries, in messages for each unit of the item's variance, which makes it the same over any span of time. It is 0 if the policy sets no prices. */
-    default double price(String item) {
-        return 0;
-    }
+    /** Its side in bargaining with other shards. Ask anew each time. */
+default Bargainer bargainer() { return Bargainer.NONE; }
 
-    /** Hears the sum of an item's {@link #price}s in the other shards. An item takes the narrowest band that any proposes. */
-    default void priceElsewhere(String item, double price) {}
+    
 
     /** How many solver runs there have been. */
     long recomputations();

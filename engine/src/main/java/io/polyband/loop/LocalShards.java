@@ -1,4 +1,6 @@
 package io.polyband.loop;
+import io.polyband.band.Quote;
+
 
 import io.polyband.band.BandMerge;
 import io.polyband.band.Policy;
@@ -36,15 +38,14 @@ final class LocalShards {
     private final List<Member> members = new ArrayList<>();
     private final Set<String> items = new LinkedHashSet<>();
     private long epoch;
-    private int heardSinceExchange;
-    private int sharedItems;
+    
 
     private static final class Member {
         final int number;
         final Shard shard;
         final Policy policy;
         final Proposer proposer;
-        final Set<String> shared = new LinkedHashSet<>();
+        
         List<QueryChange> unstarted = new ArrayList<>();
         boolean hasNews;
         boolean hasUnpublished = true;
@@ -82,13 +83,12 @@ final class LocalShards {
 
     void hear(List<Statement> statements) {
         statements.forEach(router::route);
-        heardSinceExchange += statements.size();
+        
         for (Statements said : router.takeStatements()) {
             Member member = members.get(said.shard());
             member.shard.accept(epoch, said);
             said.statements().forEach(member.proposer::observe);
-            member.shared.addAll(said.shared());
-            sharedItems = Math.max(sharedItems, member.shared.size());
+            said.shared().forEach(member.policy.bargainer()::share);
             member.hasNews = true;
             member.hasUnpublished = true;
         }
@@ -103,11 +103,9 @@ final class LocalShards {
                 member.proposer.plan(ts, merge::accept);
             }
         }
-        merge.decide(bands);
-        if (sharedItems > 0 && heardSinceExchange >= sharedItems) {
-            heardSinceExchange = 0;
-            members.forEach(this::exchangePrices);
-        }
+        // Bargaining takes no event time.
+if (members.size() > 1 && board.settle(members.stream().map(member -> member.policy.bargainer()).toList())) { members.forEach(member -> member.proposer.plan(ts, merge::accept)); }
+merge.decide(bands);
     }
 
     /** Closes the time of all that has been heard. */
@@ -124,9 +122,7 @@ final class LocalShards {
         epoch++;
     }
 
-    private void exchangePrices(Member member) {
-        Map<String, Double> prices = new HashMap<>();
-        member.shared.forEach(item -> prices.put(item, member.policy.price(item)));
-        board.exchange(member.number, prices).forEach(member.policy::priceElsewhere);
-    }
+    
+
+
 }

@@ -1,4 +1,8 @@
 package io.polyband.solver;
+import io.polyband.band.Quote;
+import io.polyband.band.Bargainer;
+import java.util.HashSet;
+
 
 import io.polyband.band.Policy;
 import io.polyband.filter.Band;
@@ -27,7 +31,8 @@ final class FailSafe implements Policy {
     private final Map<String, Query> queries = new LinkedHashMap<>();
     private final Map<String, Statement> statements = new LinkedHashMap<>();
     private final Set<String> banded = new LinkedHashSet<>();
-    private @Nullable Policy policy;
+    private final Set<String> shared = new HashSet<>();
+private @Nullable Policy policy;
     private long pause = FIRST_PAUSE;
     private long pauseLeft;
     private long earlierRecomputations;
@@ -67,7 +72,7 @@ final class FailSafe implements Policy {
             policy = policies.get();
             attempt(fresh -> {
                 queries.values().forEach(fresh::put);
-                statements.values().forEach(fresh::observe);
+                statements.values().forEach(fresh::observe); shared.forEach(fresh.bargainer()::share);
             });
         }
         // The bands are held back, so that a failure of whoever takes them is not blamed on the policy.
@@ -84,9 +89,16 @@ final class FailSafe implements Policy {
         }
     }
 
-    @Override public double price(String item) { return policy == null ? 0 : policy.price(item); }
+    @Override public Bargainer bargainer() { return new Bargainer() {
+@Override public void share(String item) { shared.add(item); attempt(current -> current.bargainer().share(item)); }
 
-@Override public void priceElsewhere(String item, double price) { attempt(current -> current.priceElsewhere(item, price)); }
+@Override public void invite() { attempt(current -> current.bargainer().invite()); }
+
+@Override public Map<String, Quote> quotes() { return policy == null ? Map.of() : policy.bargainer().quotes(); }
+
+@Override public void hear(Map<String, Quote> elsewhere) { attempt(current -> current.bargainer().hear(elsewhere)); } }; }
+
+
 
 @Override public long recomputations() {
         return earlierRecomputations + (policy == null ? 0 : policy.recomputations());

@@ -1,4 +1,6 @@
 package io.polyband.solver;
+import io.polyband.band.Bargainer;
+
 
 import io.polyband.band.Policy;
 import io.polyband.expression.Enclosure;
@@ -104,9 +106,9 @@ final class NearAlerts implements Policy {
         policy.plan(now, bands);
     }
 
-    @Override public double price(String item) { return policy.price(item); }
+    @Override public Bargainer bargainer() { return policy.bargainer(); }
 
-@Override public void priceElsewhere(String item, double price) { policy.priceElsewhere(item, price); }
+
 
 @Override public long recomputations() {
         return policy.recomputations();

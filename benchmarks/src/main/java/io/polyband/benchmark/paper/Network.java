@@ -127,14 +127,13 @@ final class Network {
         }
         long before = node.policy.recomputations();
         node.proposer.observe(statement);
-        node.proposer.plan(origin + (long) now, this::propose);
+        if (link.readers.size() > 1) { node.policy.bargainer().share(statement.item()); }
+node.proposer.plan(origin + (long) now, this::propose);
+if (nodes.size() > 1 && prices.settle(nodes.stream().map(each -> each.policy.bargainer()).toList())) { nodes.forEach(each -> each.proposer.plan(origin + (long) now, this::propose)); }
         node.busyUntil += (node.policy.recomputations() - before) * draw(delays.solve());
         merge.hear(statement, link.readers.size());
         merge.decide((item, band) -> sendBack(linkOf(item), band, node.busyUntil));
-        if (link.readers.size() > 1) {
-            node.shared.add(statement.item());
-        }
-        exchangePrices(node);
+        
     }
 
     private void propose(Proposal proposal) {
@@ -145,15 +144,7 @@ final class Network {
         merge.accept(new Proposal(proposal.item(), proposal.shard(), band, proposal.ts()));
     }
 
-    /** A coordinator trades prices each time that it has heard as many statements as it shares items. */
-    private void exchangePrices(Node node) {
-        if (!node.shared.isEmpty() && ++node.heardSinceExchange >= node.shared.size()) {
-            node.heardSinceExchange = 0;
-            Map<String, Double> own = new HashMap<>();
-            node.shared.forEach(item -> own.put(item, node.policy.price(item)));
-            prices.exchange(node.number, own).forEach(node.policy::priceElsewhere);
-        }
-    }
+    
 
     private void sendBack(Link link, Band band, double leaving) {
         if (!band.equals(link.band)) {
@@ -196,8 +187,6 @@ final class Network {
         final Policy policy;
         final Proposer proposer;
         final Fidelity fidelity;
-        final Set<String> shared = new HashSet<>();
-        int heardSinceExchange;
         double busyUntil;
 
         Node(int number, List<Query> own, Policy policy) {

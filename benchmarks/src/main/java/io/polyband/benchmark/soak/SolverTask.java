@@ -1,4 +1,6 @@
 package io.polyband.benchmark.soak;
+import io.polyband.band.Bargainer;
+
 
 import io.polyband.band.BandSettings;
 import io.polyband.band.Policy;
@@ -13,14 +15,14 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** One shard's policy, which exchanges prices now and then. */
+/** One shard's policy, which bargains with the others at a pace of its own. */
 final class SolverTask extends Task {
     private final int shard;
     private final Policy policy;
     private final Proposer proposer;
     private final PriceBoard board;
     private final Fan<MergeTask> merge;
-    private final Set<String> shared = new TreeSet<>();
+    
     private long time = TickClock.NONE;
     private boolean heard;
 
@@ -35,24 +37,20 @@ final class SolverTask extends Task {
     }
 
     void accept(Recompute event) {
-        shared.addAll(event.shared());
+        
         for (Step step : event.steps()) {
             step.changes().forEach(proposer::apply);
             step.statements().forEach(proposer::observe);
             time = step.ts();
-            heard = true;
-        }
-    }
+            heard = true; }
+event.shared().forEach(policy.bargainer()::share); }
 
     @Override
-    void work() {
-        if (heard) {
-            heard = false;
-            proposer.plan(time, proposal -> merge.toAll(task -> task.ledger.accept(proposal)));
-            if (setting.dice().chance(0.1)) {
-                board.exchange(shard, shared.stream().collect(Collectors.toMap(item -> item, policy::price)))
-                        .forEach(policy::priceElsewhere);
-            }
-        }
-    }
+    void work() { Bargainer bargainer = policy.bargainer();
+if (heard && setting.dice().chance(0.1)) { bargainer.invite(); }
+for (long exchanges = setting.dice().between(0, 8); exchanges > 0 && !bargainer.quotes().isEmpty(); exchanges--) { board.post(shard, bargainer.quotes());
+bargainer.hear(board.answer(shard));
+heard = true; }
+if (heard) { heard = false;
+proposer.plan(time, proposal -> merge.toAll(task -> task.ledger.accept(proposal))); } }
 }

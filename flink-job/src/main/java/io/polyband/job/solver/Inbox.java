@@ -1,4 +1,6 @@
 package io.polyband.job.solver;
+import io.polyband.band.Quote;
+
 
 import io.polyband.coordinator.Step;
 import io.polyband.filter.Statement;
@@ -28,12 +30,12 @@ final class Inbox {
             Collection<QueryChange> changes,
             List<Statement> statements,
             Set<String> shared,
-            Map<String, Double> prices) {}
+            Map<String, Quote> quotes, boolean invited) {}
 
     private Map<String, QueryChange> changes = new LinkedHashMap<>();
     private Map<String, Deque<Statement>> statements = new LinkedHashMap<>();
     private Set<String> shared = new HashSet<>();
-    private Map<String, Double> prices = Map.of();
+    private Map<String, Quote> quotes = Map.of(); private boolean invited;
     private long now;
 
     /** An inbox that starts with all that is in force at {@code now}. */
@@ -51,10 +53,11 @@ final class Inbox {
         }
     }
 
-    /** Takes the other shards' prices. */
-    synchronized void add(Map<String, Double> elsewhere) {
-        prices = elsewhere;
-    }
+    /** Takes the other shards' answer. */
+synchronized void add(Map<String, Quote> elsewhere) { quotes = elsewhere; notifyAll(); }
+
+/** Hears that another shard has begun to bargain. */
+synchronized void invite() { invited = true; notifyAll(); }
 
     /** Waits out {@code millis}, unless queries change. */
     synchronized void rest(long millis) throws InterruptedException {
@@ -81,16 +84,15 @@ final class Inbox {
         Map<String, Deque<Statement>> taken;
         Request request;
         synchronized (this) {
-            while (changes.isEmpty() && statements.isEmpty()) {
+            while (changes.isEmpty() && statements.isEmpty() && quotes.isEmpty() && !invited) {
                 wait();
             }
             taken = statements;
-            request = new Request(now, changes.values(), new ArrayList<>(), shared, prices);
+            request = new Request(now, changes.values(), new ArrayList<>(), shared, quotes, invited);
             changes = new LinkedHashMap<>();
             statements = new LinkedHashMap<>();
             shared = new HashSet<>();
-            prices = Map.of();
-        }
+            quotes = Map.of(); invited = false; }
         taken.values().forEach(request.statements()::addAll);
         request.statements().sort(Comparator.comparingLong(Statement::ts));
         return request;

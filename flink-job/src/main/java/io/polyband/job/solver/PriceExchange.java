@@ -1,4 +1,6 @@
 package io.polyband.job.solver;
+import io.polyband.band.Quote;
+
 
 import io.polyband.band.PriceBoard;
 import io.polyband.job.stage.StatelessCoordinator;
@@ -13,23 +15,24 @@ import org.jspecify.annotations.Nullable;
  */
 final class PriceExchange implements StatelessCoordinator {
 
-    /** A shard's own prices, and in the answer those of the others. */
-    record Prices(int shard, Map<String, Double> prices) implements OperatorEvent {
-        @Override
-        public boolean isLossTolerant() {
-            return true;
-        }
-    }
+    /**
+ * A shard's quotes, and in the answer those of the others.
+ *
+ * @param opening whether these are the first of a solve. The other shards then get an invitation: this with no quotes.
+ */
+record Prices(int shard, Map<String, Quote> quotes, boolean opening) implements OperatorEvent { @Override public boolean isLossTolerant() { return true; } }
 
     private final Map<Integer, SubtaskGateway> solvers = new HashMap<>();
     private PriceBoard board = new PriceBoard();
 
     @Override
-    @SuppressWarnings("FutureReturnValueIgnored") // The next exchange makes up for a lost answer.
+    @SuppressWarnings("FutureReturnValueIgnored") // A solver that gets no answer goes on alone.
     public void handleEventFromOperator(int subtask, int attempt, OperatorEvent event) {
         SubtaskGateway solver = solvers.get(subtask);
         if (solver != null && event instanceof Prices own) {
-            solver.sendEvent(new Prices(own.shard(), board.exchange(own.shard(), own.prices())));
+            board.post(own.shard(), own.quotes());
+solver.sendEvent(new Prices(own.shard(), board.answer(own.shard()), false));
+if (own.opening()) { solvers.values().forEach(other -> other.sendEvent(new Prices(own.shard(), Map.of(), true))); }
         }
     }
 

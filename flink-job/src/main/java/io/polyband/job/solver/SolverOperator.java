@@ -113,9 +113,7 @@ public final class SolverOperator extends AbstractStreamOperator<Proposal>
         super.close();
     }
 
-    private void hear(PriceExchange.Prices elsewhere) {
-        Optional.ofNullable(shards.get(elsewhere.shard())).ifPresent(shard -> shard.hearPrices(elsewhere.prices()));
-    }
+    private void hear(PriceExchange.Prices prices) { shards.forEach((shard, supervisor) -> { if (prices.opening() && shard != prices.shard()) { supervisor.invite(); } else if (!prices.opening() && shard == prices.shard()) { supervisor.hearQuotes(prices.quotes()); } }); }
 
     private final class Host implements Supervisor.Host {
         @Override
@@ -148,9 +146,7 @@ public final class SolverOperator extends AbstractStreamOperator<Proposal>
                 solveMillis = reply.millis();
                 output.collect(EFFORT, new StreamRecord<>(Effort.ofRecomputations(reply.recomputations())));
             }
-            if (!reply.prices().isEmpty()) {
-                jobManager.sendEventToCoordinator(new PriceExchange.Prices(shard, reply.prices()));
-            }
+            if (!reply.quotes().isEmpty()) { jobManager.sendEventToCoordinator(new PriceExchange.Prices(shard, reply.quotes(), reply.opening())); }
         }
 
         @Override

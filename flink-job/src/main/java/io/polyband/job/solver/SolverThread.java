@@ -1,4 +1,7 @@
 package io.polyband.job.solver;
+import io.polyband.band.Quote;
+import io.polyband.band.Bargainer;
+
 
 import io.polyband.band.Policy;
 import io.polyband.band.Proposal;
@@ -19,8 +22,8 @@ import org.slf4j.LoggerFactory;
 /** One policy's life: it answers the newest request until it fails or is abandoned. */
 final class SolverThread extends Thread {
     private static final Logger LOG = LoggerFactory.getLogger(SolverThread.class);
-    private static final long NOT_BUSY = Long.MAX_VALUE;
-    private static final long PRICES_EVERY_MS = 200;
+    private static final long NOT_BUSY = Long.MAX_VALUE; private static final long LONGEST_WAIT_MS = 1_000;
+    
 
     /** On a backlog there is always news. Resting this many times as long as an answer took leaves the CPU to the ticks. */
     private static final int REST = 8;
@@ -32,14 +35,14 @@ final class SolverThread extends Thread {
      * What came of a request.
      *
      * @param changes those that the proposals allow for
-     * @param prices now and then, those of the items that other shards read too
+     * @param quotes those to which the policy awaits an answer
+ * @param opening whether they are the first of a solve
      */
     record Reply(
             SolverThread from,
             Collection<QueryChange> changes,
             List<Proposal> proposals,
-            Map<String, Double> prices,
-            long recomputations,
+            Map<String, Quote> quotes, boolean opening, long recomputations,
             double millis) {}
 
     final Inbox inbox;
@@ -48,8 +51,8 @@ final class SolverThread extends Thread {
     private final Proposer proposer;
     private final Consumer<Reply> out;
     private final LongSupplier wall;
-    private final Set<String> shared = new HashSet<>();
-    private long pricedAt;
+    
+    private boolean bargaining; private long quotedAt;
     private volatile boolean abandoned;
     private volatile long busySince = NOT_BUSY;
 
@@ -101,30 +104,24 @@ final class SolverThread extends Thread {
         busySince = wall.getAsLong();
         request.changes().forEach(proposer::apply);
         request.statements().forEach(proposer::observe);
-        request.prices().forEach(policy::priceElsewhere);
+        Bargainer bargainer = policy.bargainer();
+request.shared().forEach(bargainer::share);
+boolean answered = !request.quotes().isEmpty();
+if (answered) { bargainer.hear(request.quotes()); }
+if (request.invited()) { bargainer.invite(); }
         proposer.plan(request.now(), proposals::add);
-        Map<String, Double> prices = prices(request, proposals);
+        boolean opening = !bargaining || !answered;
+// An answer may have been lost, so a long wait ends in quoting again.
+boolean waits = bargaining && !answered && Math.abs(wall.getAsLong() - quotedAt) < LONGEST_WAIT_MS;
+Map<String, Quote> quotes = waits ? Map.of() : bargainer.quotes();
+if (!waits) { bargaining = !quotes.isEmpty(); quotedAt = wall.getAsLong(); }
         busySince = NOT_BUSY;
         return new Reply(
                 this,
                 request.changes(),
-                proposals,
-                prices,
-                policy.recomputations() - recomputations,
+                proposals, quotes, opening, policy.recomputations() - recomputations,
                 (System.nanoTime() - start) / 1e6);
     }
 
-    private Map<String, Double> prices(Inbox.Request request, List<Proposal> proposals) {
-        proposals.stream()
-                .filter(proposal -> proposal.band() == null)
-                .map(Proposal::item)
-                .forEach(shared::remove);
-        shared.addAll(request.shared());
-        Map<String, Double> prices = new HashMap<>();
-        if (Math.abs(wall.getAsLong() - pricedAt) >= PRICES_EVERY_MS) {
-            pricedAt = wall.getAsLong();
-            shared.forEach(item -> prices.put(item, policy.price(item)));
-        }
-        return prices;
-    }
+    
 }

@@ -1,4 +1,8 @@
 package io.polyband.job.solver;
+import io.polyband.band.TightenFirst;
+
+import io.polyband.band.Quote;
+
 
 import io.polyband.band.Policy;
 import io.polyband.band.Proposal;
@@ -56,7 +60,7 @@ final class Supervisor {
     }
 
     private final int shard;
-    private final Host host;
+    private final Host host; private final TightenFirst order;
     private final Map<String, QueryChange> queries = new LinkedHashMap<>();
     private final Map<String, Statement> latest = new LinkedHashMap<>();
     private final Set<String> shared = new HashSet<>();
@@ -75,13 +79,13 @@ final class Supervisor {
 
     Supervisor(int shard, Host host) {
         this.shard = shard;
-        this.host = host;
+        this.host = host; order = new TightenFirst(host::propose);
         start();
     }
 
     void accept(Recompute event) {
         event.steps().forEach(this::remember);
-        shared.addAll(event.shared());
+        shared.addAll(event.shared()); order.release(host.now());
         if (solver != null) {
             solver.inbox.add(event.steps(), event.shared());
         } else {
@@ -89,14 +93,12 @@ final class Supervisor {
         }
     }
 
-    void hearPrices(Map<String, Double> elsewhere) {
-        if (solver != null) {
-            solver.inbox.add(elsewhere);
-        }
-    }
+    void invite() { if (solver != null) { solver.inbox.invite(); } }
+
+void hearQuotes(Map<String, Quote> elsewhere) { if (solver != null) { solver.inbox.add(elsewhere); } }
 
     /** Call a few times a second. */
-    void supervise() {
+    void supervise() { order.release(host.now());
         abandoned.removeIf(thread -> !thread.isAlive());
         if (solver != null && solver.isBroken(TIME_LIMIT_MS)) {
             long pause = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS << Math.min(failures++, Byte.SIZE));
@@ -126,7 +128,7 @@ final class Supervisor {
 
     private void remember(Step step) {
         time = step.ts();
-        for (Statement statement : step.statements()) {
+        for (Statement statement : step.statements()) { order.hear(statement);
             if (statement.kind() == Statement.Kind.WITHDRAWN) {
                 latest.remove(statement.item());
                 shared.remove(statement.item());
@@ -149,23 +151,25 @@ final class Supervisor {
                 if (proposal.band() == null) {
                     unwithdrawn.remove(proposal.item());
                 }
-                host.propose(proposal);
+                propose(proposal);
             }
-            host.solved(shard, reply);
+            order.release(host.now()); host.solved(shard, reply);
         }
     }
 
-    /** Does what cannot wait for the next policy. */
+    private void propose(Proposal proposal) { order.accept(proposal, latest.get(proposal.item()), host.now()); }
+
+/** Does what cannot wait for the next policy. */
     private void standIn() {
         unwithdrawn.stream()
                 .filter(item -> !latest.containsKey(item))
-                .forEach(item -> host.propose(new Proposal(item, shard, null, time)));
+                .forEach(item -> propose(new Proposal(item, shard, null, time)));
         unwithdrawn.clear();
         unanswered.values().stream()
                 .flatMap(change -> Stream.ofNullable(change.query()))
                 .flatMap(query -> query.compile().items().stream())
                 .distinct()
-                .forEach(item -> host.propose(new Proposal(item, shard, Band.EXACT, time)));
+                .forEach(item -> propose(new Proposal(item, shard, Band.EXACT, time)));
         unanswered.clear();
     }
 }

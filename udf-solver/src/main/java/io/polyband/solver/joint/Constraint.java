@@ -13,7 +13,9 @@ final class Constraint {
     final PricedItem[] sources;
     final Bound bound;
 
-    /** By slot; infinite where the formula has no finite slope in the ranges. */
+    final ResultRate results = new ResultRate();
+
+/** By slot; infinite where the formula has no finite slope in the ranges. */
     final double[] gain;
 
     /** How fast the load can grow as each item moves, by slot. */
@@ -22,7 +24,7 @@ final class Constraint {
     /** The part of that growth which is known to come with a rise of the item; negative for a fall. */
     final float[] tilt;
 
-    /** The messages that one more unit of load would save: the constraint's Lagrange multiplier. */
+    /** The price of load, in messages: what one more unit costs in results, and the Lagrange multiplier of the bound. */
     double price;
 
     /** The price never falls below this. */
@@ -31,12 +33,7 @@ final class Constraint {
     /** The load at the ideal bands when they were last fitted. */
     double lastLoad;
 
-    /** How the value moves, in bounds: its variance per memory, and its typical jump at a refresh. */
-double variance;
-double jump;
-double value = Double.NaN; double allowed; double lastValue = Double.NaN; double seen; double expected;
-
-/** How many of its items have no value. */
+    /** How many of its items have no value. */
     int missing;
 
     /** Whether the gains are out of date. */
@@ -87,9 +84,4 @@ double value = Double.NaN; double allowed; double lastValue = Double.NaN; double
         }
         return load;
     }
-
-/** The results per memory that one more unit of load would cause. */
-double moreResults(double load) { double room = Math.max(0, 1 - load);
-double saving = Movement.saving(variance, jump, room);
-return Double.isFinite(saving) ? saving : 0; }
 }

@@ -1,4 +1,12 @@
 package io.polyband.solver.joint;
+import org.jspecify.annotations.Nullable;
+import java.util.Set;
+import io.polyband.band.Quote;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import io.polyband.band.Bargainer;
+import static java.util.Objects.requireNonNull;
+
 
 import io.polyband.band.Policy;
 import io.polyband.expression.Formula;
@@ -19,13 +27,15 @@ import java.util.function.BiConsumer;
  * <p>Two things change bands. When an item leaves its range, only its queries are measured again, and only as many
  * bands are cut as they need ({@link Repair}). Every few refreshes per item, the whole problem is solved again
  * ({@link Pricing}), and an item is sent its ideal band if that saves more messages than sending it costs.
+ * Where other shards read its items too, that solve goes on step by step as their answers come.
  */
-public final class JointPolicy implements Policy {
+public final class JointPolicy implements Policy, Bargainer {
     /** How many refreshes per item the estimates of movement remember. */
     private static final double MEMORY = 30;
 
     /** For how many memories a new band is expected to pay. */
-    private static final double HORIZON = 0.5;
+private static final double HORIZON = 0.55;
+    
 
     /** The most refreshes per item between two solves. They come sooner while little has been learned. */
     private static final double SOLVE_EVERY = 2;
@@ -46,7 +56,12 @@ public final class JointPolicy implements Policy {
     /** An item whose queries cannot be evaluated yet has its band doubled after this many refreshes. */
     private static final int PATIENCE = 8;
 
-    private final double resultCost;
+    /** In shares of the time between two solves: when a shard joins another's, and when it stops waiting for answers. */
+private static final double EARLIEST = 0.5;
+
+private static final double LATEST = 2;
+
+private final double resultCost;
 private final Map<String, PricedItem> sources = new LinkedHashMap<>();
     private final Map<String, Constraint> constraints = new LinkedHashMap<>();
     private final List<Constraint> stale = new ArrayList<>();
@@ -54,7 +69,13 @@ private final Map<String, PricedItem> sources = new LinkedHashMap<>();
     private final Sensitivity gauge = new Sensitivity();
     private final Repair repair = new Repair(gauge, this::send);
 
-    private int incomplete;
+    private final Set<PricedItem> shared = new LinkedHashSet<>();
+
+/** The solve that is under way while shards bargain. */
+private @Nullable Pricing pricing;
+
+private boolean solved;
+private int incomplete;
     private boolean solveDue;
     private int stated;
     private long refreshes;
@@ -145,14 +166,10 @@ public JointPolicy(double resultCost) { this.resultCost = resultCost; }
 
     @Override
     public void plan(long now, BiConsumer<String, Band> bands) {
-        double interval = Math.min(SOLVE_EVERY * stated, Math.max(stated / 2.0, refreshes / 4.0));
-        boolean solving = (solveDue && incomplete < constraints.size())
-                || (refreshes - refreshesAtSolve >= Math.max(LEAST_REFRESHES_BETWEEN_SOLVES, interval)
-                        && paidSinceSolve >= totalSize);
-        if (solving) {
-            solve();
-        }
-        boolean measured = false;
+        if (solveDue && incomplete < constraints.size()) { solveAtOnce(); } else if (pricing == null && isDue(1)) { open(); }
+if (pricing != null && (shared.isEmpty() || isDue(LATEST))) { pricing.finish();
+close(); }
+boolean measured = false;
         for (Constraint constraint : stale) {
             if (constraint.stale && constraint.missing == 0 && constraint.hasBands()) {
                 repair.enforce(constraint, HORIZON);
@@ -161,16 +178,24 @@ public JointPolicy(double resultCost) { this.resultCost = resultCost; }
             constraint.stale = false;
         }
         stale.clear();
-        recomputations += solving || measured ? 1 : 0;
+        recomputations += solved || measured ? 1 : 0; solved = false;
         flush(bands);
     }
 
-    @Override public double price(String item) { PricedItem source = sources.get(item);
-double price = source == null ? 0 : source.ownPrice / source.movement.variance();
-return Double.isFinite(price) ? price : 0; }
+    @Override public Bargainer bargainer() { return this; }
 
-@Override public void priceElsewhere(String item, double price) { PricedItem source = sources.get(item);
-if (source != null) { source.priceElsewhere = source.priceElsewhere == 0 ? price : source.priceElsewhere + K.DAMP * (price - source.priceElsewhere); } }
+@Override public void share(String item) { PricedItem source = sources.get(item);
+if (source != null) { source.shared = true; shared.add(source); } }
+
+@Override public void invite() { if (pricing == null && isDue(EARLIEST)) { open(); } }
+
+@Override public Map<String, Quote> quotes() { if (pricing == null) { return Map.of(); }
+Map<String, Quote> quotes = new HashMap<>();
+shared.forEach(source -> quotes.put(source.name, source.quote()));
+return quotes; }
+
+@Override public void hear(Map<String, Quote> elsewhere) { shared.forEach(source -> source.elsewhere = elsewhere.getOrDefault(source.name, source.elsewhere));
+if (pricing != null && pricing.step()) { close(); } }
 
 @Override public long recomputations() {
         return recomputations;
@@ -181,32 +206,41 @@ if (source != null) { source.priceElsewhere = source.priceElsewhere == 0 ? price
         solveDue = true;
     }
 
-    private void solve() {
-        List<PricedItem> valued = sources.values().stream()
-                .filter(source -> source.hasValue() && source.readers.size() > 0)
-                .toList();
-        List<Constraint> complete = constraints.values().stream()
-                .filter(constraint -> constraint.missing == 0)
-                .toList();
-        estimateMovement(valued);
-        new Pricing(gauge, resultCost, valued, complete).solve();
-        for (PricedItem source : valued) {
-            source.anchor = source.value;
-            source.reach = source.idealReach;
-            if (isWorthChanging(source)) {
-                source.band = source.idealBand;
-                send(source);
-            }
-        }
-        complete.forEach(this::markStale);
-        solveDue = false;
-        refreshesAtSolve = refreshes;
-        paidSinceSolve = 0;
-    }
+    /** Whether so many times the refreshes between two solves have come. */
+private boolean isDue(double times) { double interval = Math.min(SOLVE_EVERY * stated, Math.max(stated / 2.0, refreshes / 4.0));
+return refreshes - refreshesAtSolve >= times * Math.max(LEAST_REFRESHES_BETWEEN_SOLVES, interval) && paidSinceSolve >= times * totalSize; }
+
+/** New queries cannot wait for other shards. Their items' first bands stand only until the shards have agreed. */
+private void solveAtOnce() { Pricing alone = open();
+if (!shared.isEmpty()) { shared.forEach(source -> source.provisional |= source.band == 0);
+alone.finish();
+alone.sources().forEach(this::adopt);
+constraints.values().forEach(this::markStale);
+pricing = alone.again(); } }
+
+private Pricing open() { List<PricedItem> valued = sources.values().stream().filter(PricedItem::isWanted).toList();
+List<Constraint> complete = constraints.values().stream().filter(constraint -> constraint.missing == 0).toList();
+estimateMovement(valued);
+solveDue = false;
+refreshesAtSolve = refreshes;
+paidSinceSolve = 0;
+pricing = new Pricing(gauge, resultCost, valued, complete);
+return pricing; }
+
+private void close() { for (PricedItem source : requireNonNull(pricing).sources()) { if (source.isWanted()) { adopt(source); }
+source.provisional = false; }
+constraints.values().forEach(this::markStale);
+pricing = null;
+solved = true; }
+
+private void adopt(PricedItem source) { source.anchor = source.value;
+source.reach = source.idealReach;
+if (source.provisional || isWorthChanging(source)) { source.band = source.idealBand;
+send(source); } else if (source.elsewhere.band() < source.band) { source.band = source.elsewhere.band(); source.yields = !source.sending; send(source); } }
 
     private void estimateMovement(List<PricedItem> valued) {
         double fade = Math.exp((double) (refreshesAtSolve - refreshes) / (MEMORY * Math.max(1, valued.size())));
-        K.fade = fade;
+        
 // An item that has not moved yet is taken to move, for its size, like the typical item that has.
         double[] relative = valued.stream()
                 .filter(source -> source.movement.isKnown() && source.value != 0)
@@ -216,7 +250,7 @@ if (source != null) { source.priceElsewhere = source.priceElsewhere == 0 ? price
         double typical = relative.length == 0 ? 1e-4 : relative[relative.length / 2];
         for (PricedItem source : valued) {
             source.movement.fade(fade);
-            source.movement.estimate(K.STATED>0 ? source.statement.band() : source.sent.at(source.value), typical * source.value * source.value);
+            source.movement.estimate(source.sent.at(source.value), typical * source.value * source.value);
             source.cap = capFor(source);
         }
     }
@@ -233,8 +267,7 @@ if (source != null) { source.priceElsewhere = source.priceElsewhere == 0 ? price
 
     /** Whether the ideal band beats the one in force, counting refreshes and the load on the item's queries. */
     private boolean isWorthChanging(PricedItem source) {
-        double current = source.sent.at(source.value);
-        double ideal = source.idealBand;
+        double current = Math.min(source.sent.at(source.value), source.elsewhere.band()); double ideal = source.idealBand;
         if (ideal == current || (ideal > current && credit < 0)) {
             return false;
         }
@@ -248,8 +281,9 @@ if (source != null) { source.priceElsewhere = source.priceElsewhere == 0 ? price
 
     /** Whether a source that has narrowed its own band should be given a range around its new value. */
     private boolean isWorthRestoring(PricedItem source) {
-        double current = source.sent.at(source.value);
-        return current < source.band
+        double own = source.sent.at(source.value);
+// Another shard may have asked it to narrow faster.
+double current = source.shared ? Math.min(own, requireNonNull(source.statement).band()) : own; return own < source.band
                 && credit >= 0
                 && HORIZON * (source.movement.messages(current) - source.movement.messages(source.band)) > 1;
     }
@@ -259,11 +293,13 @@ if (source != null) { source.priceElsewhere = source.priceElsewhere == 0 ? price
         sending.sort(Comparator.comparing(source -> source.band > source.sent.width()));
         for (PricedItem source : sending) {
             source.sending = false;
-            Band band = source.hasValue() ? SafeRange.bandFor(source) : Band.EXACT;
+            boolean follows = source.yields && source.band == source.elsewhere.band();
+source.yields = false;
+Band band = !source.hasValue() ? Band.EXACT : follows ? source.sent.within(Band.fixed(source.band)) : SafeRange.bandFor(source);
             if (!band.equals(source.sent)) {
                 source.sent = band;
                 source.band = band.width();
-                credit--;
+                credit -= follows ? 0 : 1;
                 bands.accept(source.name, band);
             }
         }
@@ -323,7 +359,7 @@ if (source != null) { source.priceElsewhere = source.priceElsewhere == 0 ? price
 
     private void forgetIfUnused(PricedItem source) {
         if (source.readers.size() == 0 && !source.hasValue()) {
-            sources.remove(source.name);
+            sources.remove(source.name); shared.remove(source);
         }
     }
 

@@ -68,14 +68,13 @@ final class Movement {
     }
 
     /** The refreshes per memory with this band. */
-    double messages(double band) { return exits(variance, step, band); }
+    double messages(double band) {
+        return variance == 0 ? 0 : variance / (band * band + OVERSHOOT * band * step + step * step);
+    }
 
     /** The refreshes per memory saved by each further unit of band. */
-    double saving(double band) { return saving(variance, step, band); }
-
-/** The same for any walk: how many fewer times it leaves a band for each further unit of its width. */
-static double saving(double variance, double step, double band) { double exits = exits(variance, step, band);
-return variance == 0 ? 0 : exits * exits / variance * (2 * band + OVERSHOOT * step); }
-
-private static double exits(double variance, double step, double band) { return variance == 0 ? 0 : variance / (band * band + OVERSHOOT * band * step + step * step); }
+    double saving(double band) {
+        double messages = messages(band);
+        return variance == 0 ? 0 : messages * messages / variance * (2 * band + OVERSHOOT * step);
+    }
 }

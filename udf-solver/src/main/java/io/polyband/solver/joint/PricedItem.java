@@ -1,4 +1,6 @@
 package io.polyband.solver.joint;
+import io.polyband.band.Quote;
+
 
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
@@ -44,8 +46,24 @@ final String name;
 
     /** What one unit of band costs the item's queries here. */ double ownPrice;
 
-/** The same for its queries in other shards, for each unit of its variance. */
-double priceElsewhere;
+/** The same for one unit of reach. */
+double reachPrice;
+
+/** The greatest ideal load among its queries here, and their greatest bend by it. */
+double fullest;
+
+double sharpest;
+
+/** The same figures for its queries in other shards, as last heard. */
+Quote elsewhere = Quote.NONE;
+
+boolean shared;
+
+/** Whether its band was chosen before the other shards had been heard. */
+boolean provisional;
+
+/** Whether the band that is to go out only follows another shard's narrower one, and so is no message. */
+boolean yields;
 
     /** The part of that price which comes from queries with slack. */
     double slackPrice;
@@ -81,5 +99,13 @@ double priceElsewhere;
 double messageCost() { return statement != null && statement.metered() ? METERED_COST : 1; }
 
 /** What one unit of band costs all its queries, in its own messages. */
-double price() { return (ownPrice + priceElsewhere * movement.variance()) / messageCost(); }
+double price() { return (ownPrice + elsewhere.bandPrice() * movement.variance()) / messageCost(); }
+
+/** Whether a solve has to choose its band. */
+boolean isWanted() { return hasValue() && readers.size() > 0; }
+
+
+Quote quote() { double variance = movement.variance();
+boolean known = Double.isFinite((ownPrice + reachPrice) / variance);
+return new Quote(known ? ownPrice / variance : 0, known ? reachPrice / variance : 0, fullest, sharpest, provisional ? Double.POSITIVE_INFINITY : band); }
 }

@@ -1,15 +1,20 @@
 package io.polyband.solver.joint;
+import java.util.Arrays;
+
 
 import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Finds the bands and ranges that would cost the fewest messages if sending them were free.
+ * Finds the bands and ranges that would cost the least, in messages and {@linkplain ResultRate results}, if sending them were free.
  *
  * <p>The problem splits by prices. Given a price for each query's load, each item takes the band at which a little more
  * would save as many messages as it costs its queries. Each price is then multiplied by the square of its load, and so
  * on, from the prices of the last time. A round is linear in the number of terms, and queries that share no item never
  * meet. Since gains depend on the ranges, they are measured again whenever the bands have moved far.
+ *
+ * <p>An item that other shards read also pays their prices. Shards that take their {@linkplain #step steps} together
+ * therefore come to the bands that one solver would.
  */
 final class Pricing {
     /** The load to aim for. The rest absorbs small moves without any band being sent. */
@@ -23,7 +28,13 @@ final class Pricing {
     /** A query at its least price and below this load is slack: a round would leave its price as it is. */
     private static final double SLACK = 0.9;
 
-    private static final int MAX_PASSES = 8;
+    /** Where results have a cost, a query below this load is slack: its price moves little, so one step a sweep will do. */
+private static final double ROOMY = 0.6;
+
+/** Shards exchange prices after so many rounds. With many more, each would answer stale prices, and they would swing. */
+private static final int ROUNDS_PER_STEP = 2;
+
+private static final int MAX_PASSES = 8;
 
     /** Passes end once no band changes by more than this factor. */
     private static final double SETTLED = 1.5;
@@ -52,44 +63,66 @@ final class Pricing {
     private final List<PricedItem> sources;
     private final List<Constraint> constraints;
 
+/** The ideal bands at the beginning of the pass. */
+private final double[] before;
+
+private List<Constraint> tight = List.of();
+private int round;
+private boolean fitted;
+private int passes;
+
     /** Takes the sources that have a value, and the constraints that lack none. */
     Pricing(Sensitivity gauge, double resultCost, List<PricedItem> sources, List<Constraint> constraints) {
         this.gauge = gauge; this.resultCost = resultCost;
         this.sources = sources;
-        this.constraints = constraints;
-    }
+        this.constraints = constraints; before = new double[sources.size()]; sources.forEach(Pricing::seed); }
 
-    /** Sets each source's ideal band and reach. It leaves the constraints' gains out of date. */
-    void solve() {
-        sources.forEach(Pricing::seed);
-        double[] before = new double[sources.size()];
-        boolean settled = false;
-        for (int pass = 0; pass < MAX_PASSES && !settled; pass++) {
-            constraints.forEach(this::measure);
-            for (int index = 0; index < before.length; index++) {
-                before[index] = sources.get(index).idealBand;
-            }
-            for (int sweep = 0; sweep < SWEEPS; sweep++) {
-                List<Constraint> tight = setSlackAside();
-                for (int round = 0; round < ROUNDS; round++) {
-                    chooseBands(tight);
-                    tight.forEach(this::reprice);
-                }
-            }
-            fitBands();
-            constraints.forEach(gauge::measureBend);
-            settled = true;
-            for (int index = 0; index < before.length; index++) {
-                settled &= moveOn(sources.get(index), before[index]);
-            }
-        }
-        for (PricedItem source : sources) {
-            // At the ends of a double's range the estimates overflow. Band 0 is safe whatever they were.
-            boolean usable = Double.isFinite(source.idealBand + source.idealReach);
-            source.idealBand = !usable || source.idealBand < USELESS * source.movement.step() ? 0 : source.idealBand;
-            source.idealReach = usable ? source.idealReach : 0;
-        }
-    }
+
+
+List<PricedItem> sources() { return sources; }
+/** The same problem, to be solved once more from the prices that have been found. */
+Pricing again() { return new Pricing(gauge, resultCost, sources, constraints); }
+
+
+    /** Solves to the end, with the other shards' quotes as they are. */
+void finish() { for (boolean done = false; !done; ) { done = step(); } }
+/**
+ * Goes on until the other shards' quotes are needed again. Returns true at the end, when each source has its ideal band and
+ * reach. It leaves the constraints' gains out of date.
+ */
+boolean step() { if (round < SWEEPS * ROUNDS) { runRounds();
+return false; }
+if (!fitted) { fitBands();
+constraints.forEach(gauge::measureBend);
+sources.forEach(Pricing::priceRange);
+fitted = true;
+return false; }
+boolean settled = true;
+for (int index = 0; index < before.length; index++) { settled &= moveOn(sources.get(index), before[index]); }
+round = 0;
+fitted = false;
+if (++passes < MAX_PASSES && !settled) { return false; }
+sources.forEach(Pricing::dropIfUseless);
+return true; }
+
+private void runRounds() { if (round == 0) { constraints.forEach(this::measure);
+Arrays.setAll(before, index -> sources.get(index).idealBand); }
+if (round % ROUNDS == 0) { tight = setSlackAside();
+sumPrices(); }
+for (int end = round + ROUNDS_PER_STEP; round < end; round++) { chooseBands();
+tight.forEach(this::reprice);
+sumPrices(); }
+if (round == SWEEPS * ROUNDS) { constraints.forEach(constraint -> constraint.lastLoad = constraint.idealLoad());
+sources.forEach(Pricing::findFullest); } }
+
+private static void findFullest(PricedItem source) { source.fullest = 0;
+for (int index = 0; index < source.readers.size(); index++) { Constraint constraint = source.readers.query(index);
+source.fullest = constraint.missing == 0 ? Math.max(source.fullest, constraint.lastLoad) : source.fullest; } }
+
+/** At the ends of a double's range the estimates overflow. Band 0 is safe whatever they were. */
+private static void dropIfUseless(PricedItem source) { boolean usable = Double.isFinite(source.idealBand + source.idealReach);
+source.idealBand = !usable || source.idealBand < USELESS * source.movement.step() ? 0 : source.idealBand;
+source.idealReach = usable ? source.idealReach : 0; }
 
     private static void seed(PricedItem source) {
         double least = source.movement.step() > 0 ? USELESS * source.movement.step() : 1e-6 * Math.abs(source.value);
@@ -108,7 +141,7 @@ final class Pricing {
             }
             gauge.measureIdeal(constraint);
         }
-        estimateMovement(constraint);
+        constraint.results.estimate(constraint);
 boolean cheapest = constraint.price <= constraint.leastPrice;
         constraint.leastPrice = leastPrice(constraint);
         if (constraint.price == 0) {
@@ -126,7 +159,7 @@ boolean cheapest = constraint.price <= constraint.leastPrice;
         List<Constraint> tight = new ArrayList<>();
         for (Constraint constraint : constraints) {
             double load = constraint.idealLoad();
-if (load > SLACK || (resultCost > 0 ? load > K.TIGHT : constraint.price > constraint.leastPrice)) { tight.add(constraint); } else {
+if (resultCost > 0 ? load > ROOMY : load > SLACK || constraint.price > constraint.leastPrice) { tight.add(constraint); } else {
 if (resultCost > 0) { reprice(constraint); }
                 for (int slot = 0; slot < constraint.sources.length; slot++) {
                     constraint.sources[slot].slackPrice += constraint.price * constraint.gain[slot];
@@ -136,7 +169,7 @@ if (resultCost > 0) { reprice(constraint); }
         return tight;
     }
 
-    private void chooseBands(List<Constraint> tight) {
+    private void sumPrices() {
         for (PricedItem source : sources) {
             source.ownPrice = source.slackPrice;
         }
@@ -145,9 +178,9 @@ if (resultCost > 0) { reprice(constraint); }
                 constraint.sources[slot].ownPrice += constraint.price * constraint.gain[slot];
             }
         }
-        for (PricedItem source : sources) {
-            if (source.idealBand > 0) {
-                // Exact where messages fall with the square of the band, and a cautious step elsewhere.
+        }
+
+private void chooseBands() { for (PricedItem source : sources) { if (source.idealBand > 0) { // Exact where messages fall with the square of the band, and a cautious step elsewhere.
                 double band = source.idealBand * Math.cbrt(source.movement.saving(source.idealBand) / source.price());
                 source.idealBand = Double.isNaN(band) ? 0 : Math.min(band, widest(source));
             }
@@ -155,25 +188,9 @@ if (resultCost > 0) { reprice(constraint); }
     }
 
     private void reprice(Constraint constraint) { double load = Math.min(1e3, Math.max(1e-2, constraint.idealLoad()));
-double price = Math.max(constraint.price * load * load, constraint.leastPrice);
-if (resultCost > 0) { 
-double wanted = resultCost * constraint.moreResults(load);
-double room = Math.max(0, 1 - load) + constraint.jump;
-price = Math.max(price, constraint.price * Math.pow(wanted / constraint.price, room / (room + Math.min(1, load)))); }
-constraint.price = Double.isNaN(price) ? constraint.leastPrice : price; }
+double forResults = resultCost > 0 ? constraint.results.step(constraint.price, load, resultCost) : 0;
+constraint.price = Math.max(Math.max(constraint.price * load * load, forResults), constraint.leastPrice); }
 
-private static void estimateMovement(Constraint constraint) { double variance = 0;
-double refreshes = 0;
-for (int slot = 0; slot < constraint.sources.length; slot++) { PricedItem source = constraint.sources[slot];
-double gain = constraint.gain[slot];
-if (Double.isFinite(gain) && gain > 0) { variance += gain * gain * source.movement.variance();
-refreshes += source.movement.messages(source.idealBand); } }
-if (constraint.value != constraint.lastValue) { double d = (constraint.value - constraint.lastValue) / constraint.allowed; double e = variance * (1 - K.fade);
-if (Double.isFinite(d + e)) { constraint.seen = constraint.seen * K.FADE + Math.min(d * d, K.CAP * e); constraint.expected = constraint.expected * K.FADE + e; }
-constraint.lastValue = constraint.value; }
-double rho = K.LEARN > 0 && constraint.expected > 0 ? (constraint.seen + K.PRIOR * variance) / (constraint.expected + K.PRIOR * variance) : 1;
-constraint.variance = K.V * variance * rho;
-constraint.jump = refreshes > 0 ? K.S * Math.sqrt(constraint.variance / refreshes) : 0; }
 
     private static double leastPrice(Constraint constraint) {
         double messages = 0;
@@ -187,27 +204,12 @@ constraint.jump = refreshes > 0 ? K.S * Math.sqrt(constraint.variance / refreshe
         return LEAST_PRICE * messages / Math.max(1, counted);
     }
 
-    /** Scales each band by its fullest query, which makes every load right whether or not the prices have settled. */
-    private void fitBands() {
-        for (Constraint constraint : constraints) {
-            constraint.lastLoad = constraint.idealLoad();
-        }
-        for (PricedItem source : sources) {
-            double fullest = 0;
-            for (int index = 0; index < source.readers.size(); index++) {
-                Constraint constraint = source.readers.query(index);
-                fullest = constraint.missing == 0 ? Math.max(fullest, constraint.lastLoad) : fullest;
-            }
-            if (source.idealBand > 0) {
-                double scale = FULL_LOAD / fullest;
-boolean fills = resultCost == 0 && (K.UP > 0 || source.priceElsewhere == 0);
-source.idealBand = Math.min(source.idealBand * (fills ? scale : Math.min(1, scale)), widest(source));
-            }
-        }
-    }
+    /** Scales each band by its fullest query, which makes every load right whether or not the prices have settled. Where results have a cost, room that is left is no waste. */
+    private void fitBands() { for (PricedItem source : sources) { if (source.idealBand > 0) { double scale = FULL_LOAD / Math.max(source.fullest, source.elsewhere.load());
+source.idealBand = Math.min(source.idealBand * (resultCost == 0 ? scale : Math.min(1, scale)), widest(source)); } } }
 
-    /** Chooses the item's range, and the band to measure with next. Returns whether both have settled. */
-    private static boolean moveOn(PricedItem source, double bandBefore) {
+    
+    private static void priceRange(PricedItem source) {
         double reachPrice = 0;
         double sharpest = 0;
         for (int index = 0; index < source.readers.size(); index++) {
@@ -218,7 +220,12 @@ source.idealBand = Math.min(source.idealBand * (fills ? scale : Math.min(1, scal
                 sharpest = Math.max(sharpest, bend);
             }
         }
-        // Leaving a range of radius r costs EXIT_COST·variance/r², and keeping it costs reachPrice·r.
+        source.reachPrice = reachPrice; source.sharpest = sharpest; }
+
+/** Chooses the item's range, and the band to measure with next. Returns whether both have settled. */
+private static boolean moveOn(PricedItem source, double bandBefore) { double reachPrice = source.reachPrice + source.elsewhere.rangePrice() * source.movement.variance();
+double sharpest = Math.max(source.sharpest, source.elsewhere.bend());
+// Leaving a range of radius r costs EXIT_COST·variance/r², and keeping it costs reachPrice·r.
         double reach = Math.cbrt(2 * EXIT_COST * source.messageCost() * source.movement.variance() / reachPrice);
         double widest = Math.min(MAX_RANGE_LOAD / sharpest, MAX_GROWTH * (source.idealBand + source.movement.step()));
         reach = reach < widest ? reach : widest;

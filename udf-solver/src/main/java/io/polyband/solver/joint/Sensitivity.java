@@ -76,8 +76,7 @@ final class Sensitivity {
         }
         double bound =
                 constraint.bound.leastOver(slopes.low(), slopes.high()) - ROUNDING * (size + Math.abs(slopes.value()));
-        constraint.value = slopes.value(); constraint.allowed = bound;
-boolean usable = bound > 0 && Double.isFinite(slopes.high() - slopes.low());
+        boolean usable = bound > 0 && Double.isFinite(slopes.high() - slopes.low());
         for (int slot = 0; slot < constraint.sources.length; slot++) {
             double gain = slopes.steepest(slot) / bound;
             constraint.gain[slot] = usable && gain >= 0 ? gain : Double.POSITIVE_INFINITY;
