@@ -40,6 +40,10 @@ public final class BandMerge {
     public void hear(Statement statement, int shards) {
         Item item = items.computeIfAbsent(statement.item(), Item::new);
         item.stated = statement;
+        if (item.shards == 0 && shards > 0) {
+            // The filter forgets the band of an item that no shard reads, even for a moment.
+            item.chosen = null;
+        }
         if (item.shards != shards || shards == 0) {
             item.shards = shards;
             undecided.add(item);

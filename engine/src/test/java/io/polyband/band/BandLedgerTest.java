@@ -54,6 +54,17 @@ class BandLedgerTest {
     }
 
     @Test
+    void anItemThatWasUnreadForAMomentIsSentItsBandAgain() {
+        hear(0, 1);
+        propose(0, 5.0);
+        hear(5, 0);
+        hear(0, 1);
+        propose(0, 5.0);
+
+        assertThat(sent).containsExactly(5.0, 5.0);
+    }
+
+    @Test
     void aTighterBandThatItsSourceNeverStatesIsSentAgainUntilItDoes() {
         hear(50, 1);
         propose(0, 2.0);

@@ -209,6 +209,11 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
     /** Reads the partitions that the survey shows to exist, each from where its progress says. */
     private void take(Survey survey) {
         surveyed = true;
+        if (!pacing.get().started()) {
+            // The filter may still be taking over older state, whose items would never hear of a loss that is found
+            // now.
+            return;
+        }
         List<PartitionProgress> remade = progress.survey(survey);
         Set<TopicPartition> before = Set.copyOf(consumer.assignment());
         Set<TopicPartition> readable = new HashSet<>(partitions.keySet());
@@ -287,7 +292,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
             }
         }
         waitingTicks = waiting;
-        pausedPartitions = paused;
+        pausedPartitions = pace.started() ? paused : partitions.size();
         if (pace.time() != pacedBy) {
             surveyor.hurry();
         }
