@@ -77,6 +77,11 @@ public final class JobTopics implements AutoCloseable {
                 Topic.TICKS.of(config.name()), partition, tick.item().getBytes(UTF_8), TickJson.write(tick)));
     }
 
+    /** Notes a tick that the topic holds already. */
+    public void recall(Tick tick) {
+        sent.add(tick);
+    }
+
     /** Sends a tick that no audit is to know of. */
     public void sendAside(Integer partition, Tick tick) {
         send(new ProducerRecord<>(

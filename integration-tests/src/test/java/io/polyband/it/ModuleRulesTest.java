@@ -11,35 +11,78 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.List;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
 
 class ModuleRulesTest {
+    private static final String KAFKA = "org.apache.kafka..";
+    private static final String JACKSON = "com.fasterxml.jackson..";
+    private static final String LOGGING = "org.slf4j..";
+
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .withImportOption(location -> !location.contains("-tests.jar"))
             .importPackages("io.polyband");
 
     @Test
-    void theSolverModuleIsPlainJava() {
-        assertUsesOnly("udf-solver", "org.apache.commons.math3..", "com.joptimizer..", "cern.colt..");
+    void theEngineIsPlainJava() {
+        assertUsesOnly("engine", List.of());
     }
 
     @Test
-    void viewsAndTheConfigurationKnowNothingOfFlinkOrOfEachOther() {
-        noClasses()
-                .that(in("view-maintenance"))
+    void theSolverModuleHoldsOnlyPoliciesAndSolversUnderOnePackage() {
+        assertUsesOnly(
+                "udf-solver", List.of("engine"), "org.apache.commons.math3..", "com.joptimizer..", "cern.colt..");
+        classes()
+                .that(in("udf-solver"))
                 .should()
-                .dependOnClassesThat(in("udf-solver")
-                        .or(in("kafka-config"))
-                        .or(JavaClass.Predicates.resideInAnyPackage("org.apache.flink..", "org.apache.kafka..")))
+                .resideInAPackage("io.polyband.solver..")
                 .check(PRODUCT);
+    }
+
+    @Test
+    void thePublisherNeedsNoSolverNoCommonsMathAndNoYaml() {
+        assertUsesOnly("publisher", List.of("engine"), KAFKA, JACKSON, LOGGING);
+    }
+
+    @Test
+    void theConfigurationKnowsNothingOfFlinkSolversOrViews() {
+        assertUsesOnly(
+                "kafka-config",
+                List.of("engine", "publisher"),
+                KAFKA,
+                JACKSON,
+                LOGGING,
+                "org.snakeyaml..",
+                "org.apache.commons.text..");
+    }
+
+    @Test
+    void readingFilesNeedsNeitherKafkaNorFlink() {
+        assertUsesOnly("file-import", List.of("engine"), JACKSON, "de.siegmar.fastcsv..", "picocli..");
+    }
+
+    @Test
+    void theJobReadsNoUsersFiles() {
         noClasses()
-                .that(in("kafka-config"))
+                .that(in("flink-job"))
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("org.apache.flink..", "io.polyband.view..", "kafka..")
+                .dependOnClassesThat(in("file-import"))
                 .check(PRODUCT);
+    }
+
+    @Test
+    void viewsKnowNothingOfTheOtherModulesOrOfKafkaAndFlink() {
+        assertUsesOnly(
+                "view-maintenance",
+                List.of(),
+                JACKSON,
+                LOGGING,
+                "javax..",
+                "org.apache.commons.math3..",
+                "com.zaxxer.hikari..",
+                "org.postgresql..");
     }
 
     @Test
@@ -48,30 +91,41 @@ class ModuleRulesTest {
                 .that(DescribedPredicate.not(in("cli")))
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage("kafka..", "picocli..", "io.polyband.cli..")
+                .resideInAnyPackage("kafka..", "io.polyband.cli..")
+                .check(PRODUCT);
+        // The options that describe a file are declared once, beside the code that they steer.
+        noClasses()
+                .that(DescribedPredicate.not(in("cli")))
+                .and()
+                .haveNameNotMatching(".*\\.TraceOptions(\\$.*)?")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("picocli..")
                 .check(PRODUCT);
     }
 
     @Test
-    void resultsDoNotDependOnAnySolver() {
+    void resultsDoNotDependOnAnyPolicy() {
         noClasses()
                 .that()
                 .resideInAnyPackage(
+                        "io.polyband.clock..",
+                        "io.polyband.epoch..",
+                        "io.polyband.plan..",
                         "io.polyband.filter..",
-                        "io.polyband.coordinator..",
-                        "io.polyband.timeline..",
-                        "io.polyband.clock..")
+                        "io.polyband.lane..",
+                        "io.polyband.shard..",
+                        "io.polyband.coordinator..")
                 .should()
                 .dependOnClassesThat()
-                .resideInAnyPackage(
-                        "io.polyband.solver..", "io.polyband.joint..", "io.polyband.paper..", "io.polyband.geometric..")
+                .resideInAnyPackage("io.polyband.solver..", "io.polyband.band..")
                 .check(PRODUCT);
     }
 
     @Test
-    void theSolverModuleHasItsTimePassedIn() {
+    void theEngineAndTheSolversHaveTheirTimePassedIn() {
         noClasses()
-                .that(in("udf-solver"))
+                .that(in("engine").or(in("udf-solver")))
                 .should()
                 .callMethod(System.class, "currentTimeMillis")
                 .orShould()
@@ -91,14 +145,14 @@ class ModuleRulesTest {
                 .noneMatch(own -> own.getName().matches(".*\\.(util|common|impl)\\b.*"));
     }
 
-    private static void assertUsesOnly(String module, String... libraries) {
-        classes()
-                .that(in(module))
-                .should()
-                .onlyDependOnClassesThat(in(module)
-                        .or(JavaClass.Predicates.resideInAnyPackage("java..", "org.jspecify.."))
-                        .or(JavaClass.Predicates.resideInAnyPackage(libraries)))
-                .check(PRODUCT);
+    private static void assertUsesOnly(String module, List<String> others, String... libraries) {
+        DescribedPredicate<JavaClass> allowed = in(module)
+                .or(JavaClass.Predicates.resideInAnyPackage("java..", "org.jspecify.."))
+                .or(JavaClass.Predicates.resideInAnyPackage(libraries));
+        for (String other : others) {
+            allowed = allowed.or(in(other));
+        }
+        classes().that(in(module)).should().onlyDependOnClassesThat(allowed).check(PRODUCT);
     }
 
     private static DescribedPredicate<JavaClass> in(String module) {

@@ -16,6 +16,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
 
 /** The run behind the kept savepoints. They hold offsets into these very ticks, so nothing here may change. */
 final class Fixture {
@@ -29,7 +30,7 @@ final class Fixture {
             {"id":"live","expression":"x/y","bound":"1%","revision":"r1","alerts":[{"name":"high","above":2}]}
             """.getBytes(UTF_8);
 
-    private static final String CONFIG = """
+    static final String CONFIG = """
             ticks: {lateness: 1s}
             queries:
               - {id: product, expression: x*y + once, bound: 5}
@@ -47,6 +48,7 @@ final class Fixture {
             send(topics, 0, SAVED_STEPS);
             topics.awaitStats(stats -> stats.totals().ticks() == topics.ticks().size());
             topics.awaitResult("live", Result::hasValue);
+            topics.awaitStats(stats -> stats.bandUpdates() > 0);
             Path saved = Path.of(URI.create(job.flink().stopWithSavepoint()));
             // State this small lies wholly in the one file, which can therefore be moved anywhere.
             copy(saved, folder, config, (text, id, placeholder) -> text.replace(id, placeholder));
@@ -79,12 +81,17 @@ final class Fixture {
 
     /** Sends x and y every 100 ms. Two more items tick only at the start, and no query reads one of them. */
     static void send(JobTopics topics, int from, int to) {
+        ticks(from, to, topics::sendTo);
+    }
+
+    /** Gives those ticks, each with its partition. */
+    static void ticks(int from, int to, BiConsumer<Integer, Tick> out) {
         if (from == 0) {
-            List.of(new Tick("once", START, 7), new Tick("unread", START, 11)).forEach(tick -> topics.sendTo(0, tick));
+            List.of(new Tick("once", START, 7), new Tick("unread", START, 11)).forEach(tick -> out.accept(0, tick));
         }
         for (int step = from; step < to; step++) {
-            topics.sendTo(0, new Tick("x", START + 100L * step, 100 + step * 0.25));
-            topics.sendTo(1, new Tick("y", START + 100L * step, 40 + (step % 7) * 0.125));
+            out.accept(0, new Tick("x", START + 100L * step, 100 + step * 0.25));
+            out.accept(1, new Tick("y", START + 100L * step, 40 + (step % 7) * 0.125));
         }
     }
 }

@@ -18,13 +18,20 @@ import io.polyband.it.Promise;
 import io.polyband.it.RestApi;
 import io.polyband.it.RunningJob;
 import io.polyband.it.SharedBroker;
+import io.polyband.job.JobOptions;
+import io.polyband.job.Topology;
 import io.polyband.provision.Topics;
 import io.polyband.query.Query;
+import io.polyband.record.Message;
 import io.polyband.topic.Topic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
+import org.apache.flink.configuration.Configuration;
+import org.apache.flink.runtime.jobgraph.JobVertex;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,6 +86,55 @@ class SavepointTest {
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
         }
+    }
+
+    @Test
+    void bandsOutliveARestoreAlsoInAJobWithMoreThan128Lanes() {
+        Config config = SharedBroker.config(MarketFeed.CONFIG, "flink.pipeline.max-parallelism=512");
+        Config rescaled = SharedBroker.config(
+                MarketFeed.CONFIG,
+                "name=" + config.name(),
+                "flink.pipeline.max-parallelism=512",
+                "flink.parallelism.default=3");
+        try (JobTopics topics = new JobTopics(config);
+                MarketFeed feed = new MarketFeed(topics)) {
+            try (RunningJob job = RunningJob.startIn(folder, config, true)) {
+                await().atMost(JobTopics.PATIENCE)
+                        .pollInSameThread()
+                        .until(() -> messages(topics).stream().anyMatch(message -> message.band() > 0));
+                topics.awaitProgress();
+                job.flink().stopWithSavepoint();
+            }
+            int before = messages(topics).size();
+
+            try (RunningJob job = RunningJob.startIn(folder, rescaled, true)) {
+                topics.awaitProgress();
+                feed.pause();
+
+                Promise.assertKept(topics);
+                // No solver has heard of an item before its first statement, so a band in that one was saved.
+                assertThat(messages(topics).stream()
+                                .skip(before)
+                                .collect(Collectors.toMap(Message::item, Message::band, (first, later) -> first))
+                                .values())
+                        .anyMatch(band -> band > 0);
+                assertThat(job.flink().checkHealth()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void theFilterTakesAsManySubtasksAsItHasLanes() {
+        Config config = SharedBroker.config(
+                MarketFeed.CONFIG, "flink.pipeline.max-parallelism=512", "flink.parallelism.default=300");
+        StreamExecutionEnvironment env = new StreamExecutionEnvironment(JobOptions.of(config, new Configuration()));
+
+        Topology.build(env, config, false);
+
+        assertThat(env.getStreamGraph().getJobGraph().getVertices())
+                .filteredOn(vertex -> vertex.getName().matches("(planner|filter|coordinator|merge)\\b.*"))
+                .map(JobVertex::getParallelism)
+                .containsExactly(300, 300, 300, 300);
     }
 
     @Test
@@ -160,6 +216,12 @@ class SavepointTest {
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
         }
+    }
+
+    private static List<Message> messages(JobTopics topics) {
+        return topics.records(Topic.MESSAGES).stream()
+                .flatMap(record -> Message.read(record.value()).stream())
+                .toList();
     }
 
     /** With no checkpoint the statistics have no time, as no result can be read. Their counts still show the work. */

@@ -2,8 +2,10 @@ package io.polyband.it.failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.polyband.cli.embedded.EmbeddedKafka;
 import io.polyband.config.Config;
 import io.polyband.config.QueryJson;
+import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
 import io.polyband.it.JobTopics;
 import io.polyband.it.Promise;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,6 +53,23 @@ class StateFormatTest {
                 });
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
+        }
+    }
+
+    /** The topics have other ids than the kept placeholders. */
+    @Test
+    void inheritedValuesAreStaleIfTheTicksTopicWasMadeAnewBeforeTheUpgrade(@TempDir Path folder) {
+        Config config = Fixture.config(
+                "format-2",
+                "",
+                "flink.execution.state-recovery.path="
+                        + KEPT.resolve("format-2").toAbsolutePath().toUri());
+        try (EmbeddedKafka other = EmbeddedKafka.start(folder, 0);
+                JobTopics topics = new JobTopics(config.withBootstrapServers(other.address()));
+                RunningJob job = RunningJob.start(topics.config())) {
+            assertThat(topics.awaitResult("product", result -> true).status()).isEqualTo(Result.Status.STALE);
+            assertThat(topics.results()).noneMatch(result -> result.status() == Result.Status.OK);
+            assertThat(job.flink().checkHealth()).isEmpty();
         }
     }
 }
