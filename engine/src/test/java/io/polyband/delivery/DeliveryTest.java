@@ -3,6 +3,7 @@ package io.polyband.delivery;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.polyband.epoch.Epoch;
+import io.polyband.epoch.Standings;
 import org.junit.jupiter.api.Test;
 
 class DeliveryTest {

@@ -1,10 +1,10 @@
 package io.polyband.benchmark.soak;
 
 import io.polyband.clock.Pacing;
-import io.polyband.delivery.Standings;
 import io.polyband.delivery.Totals;
 import io.polyband.epoch.Epoch;
 import io.polyband.epoch.EpochQueue;
+import io.polyband.epoch.Standings;
 import java.util.Arrays;
 
 /** The {@link Standings}, and the pacing that goes back to the readers. */

@@ -24,7 +24,7 @@ class StateFormatTest {
     private static final Path KEPT = Path.of("src/test/savepoints");
 
     @ParameterizedTest
-    @CsvSource({"format-1, fixture", "format-2, format-2"})
+    @CsvSource({"format-1, fixture", "format-2, format-2", "format-3, format-3"})
     void aKeptSavepointStillOpensWithItsValuesWaitingTicksAndLiveQueries(
             String format, String name, @TempDir Path savepoint)
             throws ExecutionException, InterruptedException, IOException {

@@ -1,9 +1,10 @@
-package io.polyband.delivery;
+package io.polyband.epoch;
 
 import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Result;
-import io.polyband.epoch.Epoch;
-import io.polyband.epoch.EpochQueue;
+import io.polyband.delivery.Counts;
+import io.polyband.delivery.Standing;
+import io.polyband.delivery.Totals;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
