@@ -56,8 +56,8 @@ public final class FilterOperator extends Stage<Statements> {
     public static final OutputTag<Statement> MESSAGES =
             new OutputTag<>("messages", TypeInformation.of(Statement.class));
 
-    /** Lanes fill unevenly, so each has some room to spare. */
-    private static final int SPARE_ITEMS = 8;
+    /** Lanes fill unevenly, so they share this much room to spare. */
+    private static final int SPARE_ITEMS = 1_024;
 
     /** The filter's inputs. */
     public record Inputs(
@@ -159,10 +159,9 @@ public final class FilterOperator extends Stage<Statements> {
         group.planned(epoch);
     }
 
-    /** How many items a lane holds that no query reads: a fifth above its share, and four standard deviations more. */
+    /** How many items a lane holds that no query reads: a fifth above its share, and its part of the spare room. */
     private int room() {
-        double share = (double) settings.maxItems() / lanes.count();
-        return share == 0 ? 0 : (int) (1.2 * share + 4 * Math.sqrt(share)) + SPARE_ITEMS;
+        return settings.maxItems() == 0 ? 0 : (int) ((1.2 * settings.maxItems() + SPARE_ITEMS) / lanes.count());
     }
 
     private void takeTicks(TickBatch batch) {
