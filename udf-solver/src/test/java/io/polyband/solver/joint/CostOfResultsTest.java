@@ -3,7 +3,7 @@ import io.polyband.filter.Statement;
 import org.junit.jupiter.api.Test;
 import io.polyband.query.Bound;
 import org.junit.jupiter.params.ParameterizedTest;
-import io.polyband.view.replay.Replay;
+import io.polyband.solver.Replay;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.provider.ValueSource;
 import java.util.Map;
