@@ -4,6 +4,7 @@ import io.polyband.benchmark.paper.PaperBenchmark;
 import io.polyband.benchmark.soak.Soak;
 import io.polyband.benchmark.solver.SolverBenchmark;
 import io.polyband.benchmark.speed.LatencyBenchmark;
+import io.polyband.benchmark.speed.RestartBenchmark;
 import io.polyband.benchmark.speed.ScaleBenchmark;
 import io.polyband.benchmark.speed.ThroughputBenchmark;
 import io.polyband.benchmark.view.ViewsBenchmark;
@@ -26,6 +27,7 @@ import picocli.CommandLine.ScopeType;
             SolverBenchmark.class,
             ThroughputBenchmark.class,
             LatencyBenchmark.class,
+            RestartBenchmark.class,
             ScaleBenchmark.class,
             ViewsBenchmark.class,
             Soak.class,

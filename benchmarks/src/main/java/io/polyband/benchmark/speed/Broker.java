@@ -15,8 +15,10 @@ import io.polyband.topic.Topic;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
@@ -26,7 +28,7 @@ public final class Broker implements AutoCloseable {
     private final Process process;
     private final String address;
 
-    Broker() throws IOException {
+    public Broker() throws IOException {
         process = ChildJvm.start("1g", Broker.class);
         address = Objects.requireNonNull(process.inputReader(UTF_8).readLine(), "the broker did not start");
     }
@@ -39,14 +41,37 @@ public final class Broker implements AutoCloseable {
         }
     }
 
-    /** The job that every case runs: parallelism 2, and a checkpoint every five seconds. */
-    Config config(List<Query> queries) {
+    public String address() {
+        return address;
+    }
+
+    Config config(String job, List<Query> queries) {
+        return config(address, job, queries);
+    }
+
+    /** The same job with further Flink options. */
+    public static Config withOptions(Config config, Map<String, String> options) {
+        Map<String, String> flink = new HashMap<>(config.flink());
+        flink.putAll(options);
+        return new Config(
+                config.name(),
+                config.kafka(),
+                flink,
+                config.ticks(),
+                config.repeatAfter(),
+                config.bands(),
+                config.queries(),
+                config.views());
+    }
+
+    /** The job that every case runs: parallelism 2, and a checkpoint every five seconds. Settings are as for {@code --set}. */
+    public static Config config(String address, String job, List<Query> queries, String... settings) {
         Config base = ConfigFile.parse("""
-                name: speed
+                name: %s
                 kafka: {bootstrap-servers: "%s"}
                 flink: {parallelism.default: 2, execution.checkpointing.interval: 5s, restart-strategy.type: none}
                 queries: []
-                """.formatted(address), List.of());
+                """.formatted(job, address), List.of(settings));
         return new Config(
                 base.name(),
                 base.kafka(),
@@ -58,7 +83,7 @@ public final class Broker implements AutoCloseable {
                 List.of());
     }
 
-    static void fill(Config config, Iterator<Tick> ticks) {
+    public static void fill(Config config, Iterator<Tick> ticks) {
         Topics.ensure(config);
         try (TickWriter writer = new TickWriter(config.kafka(), config.name())) {
             ticks.forEachRemaining(writer::send);

@@ -47,8 +47,10 @@ public final class LatencyBenchmark implements Callable<Integer> {
         Walk walk = Walk.fromStocks(data);
         DescriptiveStatistics delays = new DescriptiveStatistics();
         try (Broker broker = new Broker()) {
-            Config config = broker.config(ConfigFile.read(data.workload("portfolios-" + queries), List.of())
-                    .queries());
+            Config config = broker.config(
+                    "latency",
+                    ConfigFile.read(data.workload("portfolios-" + queries), List.of())
+                            .queries());
             Topics.ensure(config);
             try (Run run = new Run(config, env -> Topology.build(env, config, false));
                     Follower results = Follower.fromStart(config.kafka(), Topic.RESULTS.of(config.name()))) {

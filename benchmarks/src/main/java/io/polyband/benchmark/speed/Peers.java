@@ -2,8 +2,6 @@ package io.polyband.benchmark.speed;
 
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
-import io.polyband.expression.Expression;
-import io.polyband.expression.Parser;
 import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
 import io.polyband.job.sink.Outgoing;
@@ -12,7 +10,6 @@ import io.polyband.query.Query;
 import io.polyband.record.ResultJson;
 import io.polyband.topic.Clients;
 import io.polyband.topic.Topic;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,10 +37,16 @@ final class Peers {
 
     /** What suits the peers better than Polyband's defaults: full network buffers, state on the heap, no copies. */
     static final Map<String, String> OPTIONS = Map.of(
-            "execution.buffer-timeout.interval", "100ms",
-            "state.backend.type", "hashmap",
-            "pipeline.object-reuse", "true",
-            "pipeline.auto-generate-uids", "true");
+            "execution.buffer-timeout.interval",
+            "100ms",
+            "pipeline.auto-watermark-interval",
+            "50ms",
+            "state.backend.type",
+            "hashmap",
+            "pipeline.object-reuse",
+            "true",
+            "pipeline.auto-generate-uids",
+            "true");
 
     private static final TypeInformation<Row> TICK =
             Types.ROW_NAMED(new String[] {"item", "ts", "price"}, Types.STRING, Types.LONG, Types.DOUBLE);
@@ -68,7 +71,7 @@ final class Peers {
 
     /** Reads, parses and discards. */
     static void read(StreamExecutionEnvironment env, Config config) {
-        ticks(env, config, false).sinkTo(new DiscardingSink<>());
+        ticks(env, config, WatermarkStrategy.noWatermarks(), false).sinkTo(new DiscardingSink<>());
     }
 
     /** The exact value of every query in Flink SQL, tick by tick or in batches of 100 ms. */
@@ -81,64 +84,57 @@ final class Peers {
         }
         tables.createTemporaryView(
                 "ticks",
-                ticks(env, config, true),
+                ticks(env, config, WatermarkStrategy.noWatermarks(), true)
+                        .map(tick -> Row.of(tick.item(), tick.ts(), tick.value()), TICK),
                 Schema.newBuilder().columnByExpression("arrival", "PROCTIME()").build());
         tables.createTemporaryView("terms", env.fromData(terms(config.queries()), TERM));
         tables.toChangelogStream(tables.sqlQuery(SQL), Schema.derived(), ChangelogMode.upsert())
                 .filter(row -> row.getKind() != RowKind.DELETE)
-                .map(Peers::result, TypeInformation.of(Outgoing.class))
+                .map(
+                        row -> result(Objects.requireNonNull(row.getFieldAs(0)), 0, row.<Double>getFieldAs(1)),
+                        TypeInformation.of(Outgoing.class))
                 .sinkTo(Sinks.atLeastOnce(config, Topic.RESULTS));
     }
 
-    private static Outgoing result(Row row) {
-        String id = Objects.requireNonNull(row.getFieldAs(0));
-        double total = row.<Double>getFieldAs(1);
+    static Outgoing result(String id, long ts, double value) {
         return new Outgoing(
-                id, ResultJson.write(new Result(id, 0, Result.Status.OK, total, 0, null, false, null, Map.of())));
+                id, ResultJson.write(new Result(id, ts, Result.Status.OK, value, 0, null, false, null, Map.of())));
     }
 
-    private static DataStream<Row> ticks(StreamExecutionEnvironment env, Config config, boolean emit) {
+    static DataStream<Tick> ticks(
+            StreamExecutionEnvironment env, Config config, WatermarkStrategy<Tick> watermarks, boolean emit) {
         TICKS_READ.reset();
-        KafkaSource<Row> source = KafkaSource.<Row>builder()
+        KafkaSource<Tick> source = KafkaSource.<Tick>builder()
                 .setProperties(Clients.consumerProperties(config.kafka(), Map.of()))
                 .setTopics(Topic.TICKS.of(config.name()))
                 .setDeserializer(new Parse(emit))
                 .build();
-        return env.fromSource(source, WatermarkStrategy.noWatermarks(), "ticks");
+        return env.fromSource(source, watermarks, "ticks");
     }
 
-    /** Each term of the portfolios, all of which have the form weight*item*item. */
     private static List<Row> terms(List<Query> queries) {
-        List<Row> terms = new ArrayList<>();
-        for (Query query : queries) {
-            for (Expression.Operand term : ((Expression.Sum) Parser.parse(query.expression())).terms()) {
-                List<Expression.Operand> factors = ((Expression.Product) term.expression()).factors();
-                terms.add(Row.of(
-                        query.id(),
-                        ((Expression.Constant) factors.get(0).expression()).value(),
-                        ((Expression.Item) factors.get(1).expression()).name(),
-                        ((Expression.Item) factors.get(2).expression()).name()));
-            }
-        }
-        return terms;
+        return queries.stream()
+                .flatMap(query -> Term.of(query).stream()
+                        .map(term -> Row.of(query.id(), term.weight(), term.first(), term.second())))
+                .toList();
     }
 
-    private record Parse(boolean emit) implements KafkaRecordDeserializationSchema<Row> {
+    private record Parse(boolean emit) implements KafkaRecordDeserializationSchema<Tick> {
         private static final TickJson JSON = new TickJson();
 
         @Override
-        public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Row> out) {
+        public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Tick> out) {
             Tick tick = JSON.decode(record.key(), record.value(), record.timestamp(), Long.MAX_VALUE)
                     .get(0);
             TICKS_READ.increment();
             if (emit) {
-                out.collect(Row.of(tick.item(), tick.ts(), tick.value()));
+                out.collect(tick);
             }
         }
 
         @Override
-        public TypeInformation<Row> getProducedType() {
-            return TICK;
+        public TypeInformation<Tick> getProducedType() {
+            return TypeInformation.of(Tick.class);
         }
     }
 }

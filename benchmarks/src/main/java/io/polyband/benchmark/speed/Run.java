@@ -2,29 +2,49 @@ package io.polyband.benchmark.speed;
 
 import io.polyband.cli.embedded.DataFolder;
 import io.polyband.cli.embedded.EmbeddedFlink;
+import io.polyband.clock.TickClock;
 import io.polyband.config.Config;
+import io.polyband.coordinator.Result;
+import io.polyband.delivery.Totals;
 import io.polyband.record.Stats;
+import io.polyband.topic.Clients;
 import io.polyband.topic.Follower;
 import io.polyband.topic.Topic;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.jspecify.annotations.Nullable;
+import org.apache.kafka.common.TopicPartition;
 
 /** One job on a fresh embedded Flink, with empty output topics. */
-final class Run implements AutoCloseable {
+public final class Run implements AutoCloseable {
     private static final long HEALTH_CHECK_NANOS = Duration.ofSeconds(2).toNanos();
 
-    private final DataFolder folder = DataFolder.temporary();
+    private final DataFolder folder;
     private final EmbeddedFlink flink;
     private final Follower statistics;
-    private @Nullable Stats latest;
+    private final org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> offsets;
+    private final List<TopicPartition> results;
+    private Stats latest = new Stats(Totals.ZERO, 0, 0, TickClock.NONE, false, Result.NO_RUN, 0);
     private long checkedAt = System.nanoTime();
 
-    Run(Config config, Consumer<StreamExecutionEnvironment> topology) throws InterruptedException, ExecutionException {
+    public Run(Config config, Consumer<StreamExecutionEnvironment> topology)
+            throws InterruptedException, ExecutionException {
+        this(config, DataFolder.temporary(), topology);
+    }
+
+    /** A job that carries on from the state in a folder, and closes the folder in the end. */
+    Run(Config config, DataFolder folder, Consumer<StreamExecutionEnvironment> topology)
+            throws InterruptedException, ExecutionException {
+        this.folder = folder;
         Broker.clearOutput(config);
         statistics = Follower.fromStart(config.kafka(), Topic.STATS.of(config.name()));
+        offsets = Clients.consumer(config.kafka(), Map.of());
+        results = offsets.partitionsFor(Topic.RESULTS.of(config.name())).stream()
+                .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+                .toList();
         flink = EmbeddedFlink.start(config, folder);
         flink.submit(topology);
     }
@@ -38,21 +58,31 @@ final class Run implements AutoCloseable {
         return count;
     }
 
-    /** How many ticks have passed Polyband's filter. */
-    long ticksFiltered() {
+    /** Polyband's latest statistics. */
+    public Stats stats() {
         statistics
-                .poll(Duration.ZERO)
+                .poll(Duration.ofMillis(alive(0)))
                 .forEach(record -> Stats.read(record.value()).ifPresent(stats -> latest = stats));
-        return alive(latest == null ? 0 : latest.totals().ticks());
+        return latest;
     }
 
-    /** Waits until Polyband has worked through this many ticks, and stops it with every result written. */
-    Stats finish(long ticks) throws InterruptedException {
-        while (ticksFiltered() < ticks || latest == null || !latest.resting()) {
+    /** How many results the broker has. */
+    long results() {
+        return offsets.endOffsets(results).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+
+    /** Waits until Polyband has worked through this many ticks, and written every result. */
+    public void awaitRest(long ticks) throws InterruptedException {
+        while (stats().totals().ticks() < ticks || !latest.resting()) {
             Thread.sleep(50);
         }
-        flink.stopWithSavepoint();
-        return latest;
+    }
+
+    /** Stops the job, and returns the address of its savepoint. */
+    public String stop() {
+        return flink.stopWithSavepoint();
     }
 
     void awaitRunning() throws InterruptedException {
@@ -64,7 +94,8 @@ final class Run implements AutoCloseable {
     @Override
     public void close() {
         try (folder;
-                statistics) {
+                statistics;
+                offsets) {
             flink.close();
         }
     }

@@ -4,14 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
-import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
 import io.polyband.query.Query;
 import io.polyband.record.ResultJson;
 import io.polyband.topic.Follower;
 import io.polyband.topic.Topic;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,11 +21,12 @@ final class SampleAudit {
 
     private SampleAudit() {}
 
-    /** Returns the sample's share of ok results, and throws if one was false. */
-    static double okShare(Config config, Iterator<Tick> ticks) {
+    /** Returns the sample's share of ok results up to an event time, and throws if one was false. */
+    static double okShare(Config config, Backlog backlog, long time) {
         List<Query> all = config.queries();
         List<Query> sample = IntStream.range(0, QUERIES)
                 .mapToObj(pick -> all.get(pick * all.size() / QUERIES))
+                .distinct()
                 .toList();
         Set<String> ids = sample.stream().map(Query::id).collect(Collectors.toSet());
         List<Result> results = new ArrayList<>();
@@ -38,7 +37,8 @@ final class SampleAudit {
                 }
             });
         }
-        Audit.Report report = Audit.of(sample, ticks, results);
+        results.removeIf(result -> result.ts() > time);
+        Audit.Report report = Audit.of(sample, backlog.ticks(backlog.ticksUpTo(time)), results);
         if (report.violations() > 0) {
             throw new IllegalStateException("a result was false: " + report.firstViolation());
         }

@@ -56,20 +56,22 @@ public final class ScaleBenchmark implements Callable<Integer> {
         IntStream.range(0, prices.length).forEach(item -> starts.put("s" + item, prices[item]));
         Walk walk = new Walk(starts);
         try (Broker broker = new Broker()) {
-            Config config = broker.config(portfolios(prices, random));
+            Config config = broker.config("scale", portfolios(prices, random));
             Broker.fill(config, walk.ticks(TICKS));
             try (Run run = new Run(config, env -> Topology.build(env, config, false))) {
-                Speed speed = Speed.throughout(run::ticksFiltered, TICKS);
+                Speed speed =
+                        Speed.measure(run, () -> walk.ticksUpTo(run.stats().time()), TICKS, Speed.Timing.THROUGHOUT);
                 System.gc();
                 long heap =
                         ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20;
-                run.finish(TICKS);
+                run.awaitRest(TICKS);
                 System.out.println(String.join(
                         " | ",
                         MarkdownTable.decimal(speed.ticksPerSecond(), 0),
                         MarkdownTable.decimal(speed.cpuMicrosPerTick(), 2),
                         MarkdownTable.decimal((double) heap, 0),
-                        MarkdownTable.decimal(SampleAudit.okShare(config, walk.ticks(TICKS)), 4)));
+                        MarkdownTable.decimal(
+                                SampleAudit.okShare(config, walk, run.stats().time()), 4)));
             }
         }
     }

@@ -3,62 +3,66 @@ package io.polyband.benchmark.speed;
 import java.time.Duration;
 import java.util.function.LongSupplier;
 
-/** How fast a job works through a backlog once it is under way. */
-record Speed(double ticksPerSecond, double cpuMicrosPerTick) {
-    private static final Duration WARM_UP = Duration.ofSeconds(6);
-    private static final Duration WINDOW = Duration.ofSeconds(10);
-    private static final Duration UNLIMITED = Duration.ofDays(1);
+/** How fast a job works through a backlog once it is under way, and how many results it writes meanwhile. */
+record Speed(double ticksPerSecond, double cpuMicrosPerTick, double resultsPerTick) {
+    private static final double LAST_SHARE = 0.9;
 
-    /** A job too fast for those times is measured between these shares of the ticks. */
-    private static final double FROM_SHARE = 0.3;
+    /** The warm-up ends after its time or at a share of the backlog, whichever comes first. Then the window begins. */
+    record Timing(Duration warmUp, double warmShare, Duration window) {
+        /** For a job that is fast once it has its bands, and is timed in several rounds. */
+        static final Timing ROUND = new Timing(Duration.ofSeconds(15), 0.2, Duration.ofSeconds(3));
 
-    private static final double TO_SHARE = 0.9;
+        /** For a job that would take minutes to get far. */
+        static final Timing SLOW = new Timing(Duration.ofSeconds(4), 0.2, Duration.ofSeconds(4));
 
-    private record Sample(long ticks, long nanos, Duration cpu) {}
-
-    /** Watches a count of ticks rise towards {@code total}, for some seconds. */
-    static Speed briefly(LongSupplier ticksDone, long total) throws InterruptedException {
-        return measure(ticksDone, total, WARM_UP, WINDOW);
+        /** Most of the backlog, however long that takes. */
+        static final Timing THROUGHOUT = new Timing(Duration.ofDays(1), 0.3, Duration.ofDays(1));
     }
 
-    /** Watches it over most of the backlog, however long that takes. */
-    static Speed throughout(LongSupplier ticksDone, long total) throws InterruptedException {
-        return measure(ticksDone, total, UNLIMITED, UNLIMITED);
+    /** A count of ticks at the moment when it changed, with this process's CPU time. */
+    record Sample(long ticks, long nanos, Duration cpu) {
+        static Sample after(long known, LongSupplier ticksDone) throws InterruptedException {
+            long ticks;
+            do {
+                Thread.sleep(10);
+                ticks = ticksDone.getAsLong();
+            } while (ticks <= known);
+            return new Sample(
+                    ticks,
+                    System.nanoTime(),
+                    ProcessHandle.current().info().totalCpuDuration().orElseThrow());
+        }
+
+        double secondsSince(Sample earlier) {
+            return (double) (nanos - earlier.nanos) / 1e9;
+        }
+
+        double rateSince(Sample earlier) {
+            return (double) (ticks - earlier.ticks) / secondsSince(earlier);
+        }
     }
 
-    /** Samples are taken as the count changes, since it does so in bursts. */
-    private static Speed measure(LongSupplier ticksDone, long total, Duration warmUp, Duration window)
-            throws InterruptedException {
-        Sample first = awaitChange(ticksDone, 0);
-        Sample from = runOn(ticksDone, first, warmUp, FROM_SHARE * total);
-        if (from.ticks() >= TO_SHARE * total) {
+    /** Watches a count of ticks rise towards {@code total}. Samples are taken as it changes, since it does so in bursts. */
+    static Speed measure(Run run, LongSupplier ticksDone, long total, Timing timing) throws InterruptedException {
+        Sample from = runOn(ticksDone, Sample.after(0, ticksDone), timing.warmUp(), timing.warmShare() * total);
+        if (from.ticks() >= LAST_SHARE * total) {
             throw new IllegalStateException("too few ticks to measure on");
         }
-        Sample to = runOn(ticksDone, from, window, TO_SHARE * total);
+        long results = run.results();
+        Sample to = runOn(ticksDone, from, timing.window(), LAST_SHARE * total);
         double ticks = (double) (to.ticks() - from.ticks());
         return new Speed(
-                ticks * 1e9 / (double) (to.nanos() - from.nanos()),
-                to.cpu().minus(from.cpu()).toNanos() / 1e3 / ticks);
+                to.rateSince(from),
+                (double) to.cpu().minus(from.cpu()).toNanos() / 1e3 / ticks,
+                (double) (run.results() - results) / ticks);
     }
 
     private static Sample runOn(LongSupplier ticksDone, Sample start, Duration time, double ticks)
             throws InterruptedException {
         Sample sample = start;
         while (sample.nanos() - start.nanos() < time.toNanos() && sample.ticks() < ticks) {
-            sample = awaitChange(ticksDone, sample.ticks());
+            sample = Sample.after(sample.ticks(), ticksDone);
         }
         return sample;
-    }
-
-    private static Sample awaitChange(LongSupplier ticksDone, long known) throws InterruptedException {
-        long ticks;
-        do {
-            Thread.sleep(20);
-            ticks = ticksDone.getAsLong();
-        } while (ticks == known);
-        return new Sample(
-                ticks,
-                System.nanoTime(),
-                ProcessHandle.current().info().totalCpuDuration().orElseThrow());
     }
 }

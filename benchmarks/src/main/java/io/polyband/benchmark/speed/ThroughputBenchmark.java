@@ -1,179 +1,167 @@
 package io.polyband.benchmark.speed;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.benchmark.report.DataOption;
 import io.polyband.benchmark.report.Hardware;
-import io.polyband.benchmark.report.MarkdownTable;
+import io.polyband.benchmark.report.JsonReport;
+import io.polyband.benchmark.speed.Workload.Trial;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
-import io.polyband.job.Topology;
+import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
-import io.polyband.record.Stats;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Consumer;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Runs every case on the same backlog of ticks. */
+/**
+ * Runs the cases on the same backlog in short rounds. Each is set against {@code read} of its own round, so that what
+ * slows the machine for a while cancels.
+ */
 @Command(
         name = "throughput",
-        description = "Ticks a second through Kafka and Flink, beside Flink SQL and bare reading.")
+        description = "Ticks a second through Kafka and Flink, beside conflation, Flink SQL and bare reading.")
 public final class ThroughputBenchmark implements Callable<Integer> {
-
-    enum Case {
-        READ,
-        SQL,
-        SQL_MINIBATCH,
-        EXACT,
-        JOINT;
-
-        @Override
-        public String toString() {
-            return name().toLowerCase(Locale.ROOT).replace('_', '-');
-        }
-    }
-
-    private record Row(int queries, Case subject, Speed speed) {}
-
-    /** Each group runs all its sizes in a row, the largest first, so that its code stays compiled for it. */
-    private static final List<List<Case>> GROUPS = List.of(
-            List.of(Case.READ, Case.JOINT), List.of(Case.EXACT), List.of(Case.SQL_MINIBATCH), List.of(Case.SQL));
+    private static final String REAL = "fx-arbitrage";
+    private static final String PORTFOLIOS = "portfolios-";
+    private static final List<String> ALL = List.of("portfolios-10", "portfolios-1000", "portfolios-10000", REAL);
 
     @Mixin
     DataOption data = new DataOption();
 
-    @Option(names = "--ticks", paramLabel = "N", description = "The size of the backlog (default ${DEFAULT-VALUE}).")
-    long ticks = 30_000_000;
+    @Option(names = "--ticks", paramLabel = "N", description = "The size of each backlog (default ${DEFAULT-VALUE}).")
+    long ticks = 20_000_000;
 
-    @Option(names = "--queries", split = ",", paramLabel = "N", description = "The workloads (default 10,1000,10000).")
-    List<Integer> sizes = List.of(10, 1_000, 10_000);
+    @Option(
+            names = "--workloads",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Only these: portfolios-N or fx-arbitrage.")
+    List<String> names = List.of();
 
-    @Option(names = "--cases", split = ",", paramLabel = "CASE", description = "Some of ${COMPLETION-CANDIDATES}.")
+    @Option(names = "--queries", split = ",", paramLabel = "N", description = "Short for --workloads portfolios-N.")
+    List<Integer> sizes = List.of();
+
+    @Option(
+            names = "--cases",
+            split = ",",
+            paramLabel = "CASE",
+            description = "Some of ${COMPLETION-CANDIDATES}; read always runs.")
     List<Case> cases = List.of(Case.values());
 
-    private final MarkdownTable audits = new MarkdownTable("Queries", "Ticks forwarded", "False results", "Share ok");
+    @Option(
+            names = "--rounds",
+            paramLabel = "N",
+            description = "How often each fast case is timed (default ${DEFAULT-VALUE}).")
+    int rounds = 3;
+
+    private final ThroughputTable table = new ThroughputTable();
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
-        Walk walk = Walk.fromStocks(data);
-        List<List<Query>> workloads = sizes.stream()
-                .sorted(Comparator.reverseOrder())
-                .map(size -> ConfigFile.read(data.workload("portfolios-" + size), List.of())
-                        .queries())
-                .toList();
-        List<Row> rows = new ArrayList<>();
+        if (rounds < 1 || ticks < 1) {
+            throw new BadInputException("--rounds and --ticks must be at least 1.");
+        }
+        Map<String, List<Query>> queries = readQueries();
         try (Broker broker = new Broker()) {
             System.err.println("Writing the ticks, and warming up.");
-            List<Config> configs = workloads.stream().map(broker::config).toList();
-            Broker.fill(configs.get(0), walk.ticks(ticks));
-            warmUp(configs.get(configs.size() / 2));
-            for (List<Case> group : GROUPS) {
-                for (Config config : configs) {
-                    for (Case each : group.stream().filter(cases::contains).toList()) {
-                        Row row = new Row(config.queries().size(), each, measure(each, config, walk));
-                        System.err.println(row);
-                        rows.add(row);
-                    }
+            List<Workload> workloads = fill(broker, queries);
+            List<Case> fast = new ArrayList<>(chosen(false));
+            for (Case subject : withRead(fast)) {
+                workloads.get(workloads.size() / 2).run(subject, false);
+            }
+            for (int round = 0; round < rounds; round++) {
+                for (Workload workload : workloads) {
+                    round(workload, fast, round == 0);
+                }
+                Collections.reverse(fast);
+            }
+            // These come last, so that the JIT compiler does not fit the others' code to them.
+            for (Workload workload : workloads) {
+                List<Case> slow = chosen(true).stream().filter(workload::suits).toList();
+                if (!slow.isEmpty()) {
+                    round(workload, slow, false);
                 }
             }
+            ArrayNode json = table.toJson(workloads);
+            JsonReport.write("throughput", json);
+            System.out.println("Measured on " + Hardware.describe() + ".\n\n" + ThroughputTable.toMarkdown(json));
         }
-        rows.sort(Comparator.comparingInt(Row::queries).thenComparing(Row::subject));
-        report(rows);
         return 0;
     }
 
-    private void report(List<Row> rows) throws IOException {
-        MarkdownTable table = new MarkdownTable("Queries", "Case", "Ticks a second", "CPU µs a tick");
-        ArrayNode json = JsonNodeFactory.instance.arrayNode();
-        for (Row row : rows) {
-            Speed speed = row.speed();
-            table.row(
-                    row.queries(),
-                    "`" + row.subject() + "`",
-                    Math.round(speed.ticksPerSecond()),
-                    MarkdownTable.decimal(speed.cpuMicrosPerTick(), 2));
-            json.addObject()
-                    .put("case", row.subject().toString())
-                    .put("queries", row.queries())
-                    .put("ticksPerSecond", speed.ticksPerSecond())
-                    .put("cpuMicrosPerTick", speed.cpuMicrosPerTick());
+    private Map<String, List<Query>> readQueries() {
+        List<String> wanted = Stream.concat(sizes.stream().map(size -> PORTFOLIOS + size), names.stream())
+                .toList();
+        Map<String, List<Query>> queries = new LinkedHashMap<>();
+        for (String name : wanted.isEmpty() ? ALL : wanted) {
+            if (!name.equals(REAL) && !name.startsWith(PORTFOLIOS)) {
+                throw new BadInputException(
+                        "There are no ticks for '" + name + "'. Choose portfolios-N or " + REAL + ".");
+            }
+            queries.put(name, ConfigFile.read(data.workload(name), List.of()).queries());
         }
-        Files.writeString(
-                Path.of(System.getProperty("polyband.root", "."), "benchmarks", "target", "throughput.json"),
-                json.toPrettyString());
-        System.out.println("Measured on " + Hardware.describe() + ".\n\n" + table);
-        System.out.println("`joint`, with " + SampleAudit.QUERIES + " queries audited at every tick:\n\n" + audits);
+        return queries;
     }
 
-    /** The two fast cases would be through the backlog before the JIT compiler is through with them. */
-    private void warmUp(Config config) throws InterruptedException, ExecutionException {
-        peer(config, env -> Peers.read(env, config));
-        try (Run run = new Run(config, env -> Topology.build(env, config, false))) {
-            Speed.throughout(run::ticksFiltered, ticks);
-        }
-        peer(config, env -> Peers.read(env, config));
+    /** Workloads on the same ticks have the same job name, and so share their topic. */
+    private List<Workload> fill(Broker broker, Map<String, List<Query>> queries) {
+        Map<String, Backlog> byJob = new HashMap<>();
+        List<Workload> workloads = new ArrayList<>();
+        queries.forEach((name, list) -> {
+            boolean real = name.equals(REAL);
+            Config config = broker.config(real ? "real" : "walk", list);
+            Backlog backlog = byJob.computeIfAbsent(config.name(), job -> {
+                Backlog made = real ? RepeatedTrace.read(data.trace("fx-ticks.csv.gz")) : Walk.fromStocks(data);
+                Broker.fill(config, made.ticks(ticks));
+                return made;
+            });
+            workloads.add(new Workload(name, config, backlog, ticks));
+        });
+        return workloads;
     }
 
-    private Speed measure(Case each, Config config, Walk walk) throws InterruptedException, ExecutionException {
-        System.gc();
-        return switch (each) {
-            case READ -> peer(config, env -> Peers.read(env, config));
-            case SQL -> peer(config, env -> Peers.sql(env, config, false));
-            case SQL_MINIBATCH -> peer(config, env -> Peers.sql(env, config, true));
-            case EXACT -> polyband(config.withBands(config.bands().withPolicy(PolicyName.EXACT)));
-            case JOINT -> audited(config, walk);
-        };
+    private List<Case> chosen(boolean slow) {
+        return Stream.of(Case.values())
+                .filter(subject -> subject != Case.READ && subject.isSlow() == slow && cases.contains(subject))
+                .toList();
     }
 
-    private Speed peer(Config config, Consumer<StreamExecutionEnvironment> topology)
+    /** Puts {@code read} in the middle, as near in time to the others as it can be. */
+    private static List<Case> withRead(List<Case> others) {
+        List<Case> order = new ArrayList<>(others);
+        order.add((others.size() + 1) / 2, Case.READ);
+        return order;
+    }
+
+    private void round(Workload workload, List<Case> others, boolean audited)
             throws InterruptedException, ExecutionException {
-        Map<String, String> flink = new HashMap<>(config.flink());
-        flink.putAll(Peers.OPTIONS);
-        Config tuned = new Config(
-                config.name(),
-                config.kafka(),
-                flink,
-                config.ticks(),
-                config.repeatAfter(),
-                config.bands(),
-                List.of(),
-                List.of());
-        try (Run run = new Run(tuned, topology)) {
-            return Speed.briefly(() -> run.alive(Peers.TICKS_READ.sum()), ticks);
+        Map<Case, Trial> trials = new EnumMap<>(Case.class);
+        for (Case subject : withRead(others)) {
+            Trial trial = workload.run(subject, audited);
+            System.err.printf(
+                    "%tT %s, %s: %,.0f ticks a second, %.2f microseconds of CPU each%n",
+                    LocalTime.now(ZoneOffset.UTC),
+                    workload.name(),
+                    subject,
+                    trial.speed().ticksPerSecond(),
+                    trial.speed().cpuMicrosPerTick());
+            trials.put(subject, trial);
         }
-    }
-
-    private Speed polyband(Config config) throws InterruptedException, ExecutionException {
-        try (Run run = new Run(config, env -> Topology.build(env, config, false))) {
-            return Speed.briefly(run::ticksFiltered, ticks);
-        }
-    }
-
-    private Speed audited(Config config, Walk walk) throws InterruptedException, ExecutionException {
-        try (Run run = new Run(config, env -> Topology.build(env, config, false))) {
-            Speed speed = Speed.throughout(run::ticksFiltered, ticks);
-            Stats stats = run.finish(ticks);
-            String okShare = MarkdownTable.decimal(SampleAudit.okShare(config, walk.ticks(ticks)), 4);
-            audits.row(
-                    config.queries().size(),
-                    MarkdownTable.decimal(100 * (1 - stats.totals().savedShare()), 2) + "%",
-                    0,
-                    okShare);
-            return speed;
-        }
+        Trial read = Objects.requireNonNull(trials.get(Case.READ));
+        trials.forEach((subject, trial) -> table.add(workload, subject, trial, read));
     }
 }

@@ -15,14 +15,14 @@ import java.util.SplittableRandom;
 import java.util.stream.LongStream;
 
 /** Simulated ticks, one a millisecond: first every item's starting value, then random items taking steps of 0.01%. */
-record Walk(Map<String, Double> starts) {
+public record Walk(Map<String, Double> starts) implements Backlog {
     /** Far enough back for any number of ticks to end before now. */
     static final long FIRST_TS = 1_700_000_000_000L;
 
     private static final double STEP = 1e-4;
 
     /** A walk from the first price of each item in the stock trace. */
-    static Walk fromStocks(DataOption data) {
+    public static Walk fromStocks(DataOption data) {
         Map<String, Double> starts = new LinkedHashMap<>();
         List<Path> trace = List.of(data.trace("stocks-1m.csv.gz"));
         try (TickReader ticks = new TraceOptions().open(trace, new PrintWriter(Writer.nullWriter()))) {
@@ -33,8 +33,14 @@ record Walk(Map<String, Double> starts) {
         return new Walk(starts);
     }
 
-    /** The same ticks at every call. Values have six decimals, as quotes do. */
-    Iterator<Tick> ticks(long count) {
+    @Override
+    public long ticksUpTo(long time) {
+        return time < FIRST_TS ? 0 : time - FIRST_TS + 1;
+    }
+
+    /** Values have six decimals, as quotes do. */
+    @Override
+    public Iterator<Tick> ticks(long count) {
         String[] items = starts.keySet().toArray(String[]::new);
         double[] values =
                 starts.values().stream().mapToDouble(Double::doubleValue).toArray();

@@ -1,4 +1,7 @@
-/** How fast the whole job is on a real broker: its throughput beside Flink SQL, its latency, and its growth with size. */
+/**
+ * How fast the whole job is on a real broker: its throughput beside conflation and Flink SQL, its latency, its recovery
+ * after a restart, and its growth with size.
+ */
 @NullMarked
 package io.polyband.benchmark.speed;
 
