@@ -68,7 +68,8 @@ public final class Topology {
         var queries = SetAside.queries(
                         "check-queries", source("queries", new QuerySource(config, fileIds), QueryNews.class, 1))
                 .setBufferTimeout(AT_ONCE);
-        var bands = source("bands", new BandSource(config.kafka(), config.name()), BandRecord.class, 1)
+        int bandReaders = Math.min(env.getParallelism(), Topic.BAND_PARTITIONS);
+        var bands = source("bands", new BandSource(config.kafka(), config.name()), BandRecord.class, bandReaders)
                 .setBufferTimeout(AT_ONCE);
         var upgrade = OldFilter.add(OldTimeline.add(queries), config.ticks(), lanes);
 

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import org.apache.kafka.common.utils.Utils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -57,7 +59,22 @@ public final class BandFeed implements AutoCloseable {
      */
     public static BandFeed start(KafkaSettings kafka, String job, Set<String> items, Consumer<List<BandRecord>> out) {
         List<byte[]> keys = items.stream().map(item -> item.getBytes(UTF_8)).toList();
-        BandFeed feed = new BandFeed(new Follower(kafka, Topic.BANDS.of(job), keys), items, out);
+        BiPredicate<Integer, Integer> holdsAKey = (partition, count) -> keys.isEmpty()
+                || keys.stream().anyMatch(key -> Utils.toPositive(Utils.murmur2(key)) % count == partition);
+        return start(new Follower(kafka, Topic.BANDS.of(job), holdsAKey), items, out);
+    }
+
+    /** Starts one of so many feeds that divide the topic's partitions among them, and so its items. */
+    public static BandFeed startShare(
+            KafkaSettings kafka, String job, int share, int shares, Consumer<List<BandRecord>> out) {
+        return start(
+                new Follower(kafka, Topic.BANDS.of(job), (partition, count) -> partition % shares == share),
+                Set.of(),
+                out);
+    }
+
+    private static BandFeed start(Follower follower, Set<String> items, Consumer<List<BandRecord>> out) {
+        BandFeed feed = new BandFeed(follower, items, out);
         feed.thread.setDaemon(true);
         feed.thread.start();
         return feed;

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -24,22 +25,22 @@ public final class Follower implements AutoCloseable {
 
     private final KafkaSettings kafka;
     private final String topic;
-    private final List<byte[]> keys;
+    private final BiPredicate<Integer, Integer> followed;
     private final Consumer<byte[], byte[]> consumer;
     private long lookedAt;
 
-    /** Follows the partitions that hold the given keys, or all of them if none is given. */
-    Follower(KafkaSettings kafka, String topic, List<byte[]> keys) {
+    /** Follows some partitions, chosen by their number and by how many there are. */
+    Follower(KafkaSettings kafka, String topic, BiPredicate<Integer, Integer> followed) {
         this.kafka = kafka;
         this.topic = topic;
-        this.keys = keys;
+        this.followed = followed;
         consumer = Clients.consumer(kafka, Map.of());
         lookedAt = System.nanoTime() - LOOK_AGAIN_NANOS;
     }
 
     /** Starts at the oldest record. It does not wait for the broker. */
     public static Follower fromStart(KafkaSettings kafka, String topic) {
-        return new Follower(kafka, topic, List.of());
+        return new Follower(kafka, topic, (partition, count) -> true);
     }
 
     /** Starts this many records before the present end of each partition. */
@@ -110,8 +111,7 @@ public final class Follower implements AutoCloseable {
         lookedAt = System.nanoTime();
         int count = consumer.partitionsFor(topic).size();
         Set<TopicPartition> wanted = IntStream.range(0, count)
-                .filter(partition -> keys.isEmpty()
-                        || keys.stream().anyMatch(key -> Utils.toPositive(Utils.murmur2(key)) % count == partition))
+                .filter(partition -> followed.test(partition, count))
                 .mapToObj(partition -> new TopicPartition(topic, partition))
                 .collect(Collectors.toSet());
         if (!wanted.equals(consumer.assignment())) {

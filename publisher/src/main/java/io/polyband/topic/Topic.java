@@ -24,7 +24,7 @@ public enum Topic {
     static final int MAX_QUERY_BYTES = 8 << 20;
 
     /** A publisher reads only the partitions of its own items. */
-    private static final int BAND_PARTITIONS = 16;
+    public static final int BAND_PARTITIONS = 16;
 
     /** Only closed segments are compacted, and readers of these topics start from the beginning. */
     private static final String SMALL_SEGMENT_BYTES = Integer.toString(2 * MAX_QUERY_BYTES);

@@ -4,7 +4,6 @@ import io.polyband.feed.BandRecord;
 import io.polyband.topic.BandFeed;
 import io.polyband.topic.KafkaSettings;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
@@ -20,7 +19,7 @@ import org.apache.flink.core.io.SimpleVersionedSerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bands of the present solver, for a parallelism of 1. It has no splits and no state, so a bands topic that is
+ * The bands of the present solver, of which each subtask reads some partitions. It has no splits and no state, so a bands topic that is
  * missing, broken or ahead of a checkpoint cannot fail the job. The filter takes only its own run's bands, so
  * those that are clearly older are not even passed on.
  */
@@ -45,7 +44,7 @@ public final class BandSource implements Source<BandRecord, SourceSplit, Boolean
 
     @Override
     public SourceReader<BandRecord, SourceSplit> createReader(SourceReaderContext context) {
-        return new Reader(kafka, job);
+        return new Reader(kafka, job, context);
     }
 
     @Override
@@ -75,8 +74,9 @@ public final class BandSource implements Source<BandRecord, SourceSplit, Boolean
         private final long since = System.currentTimeMillis() - HEAD_START_MS;
         private final BandFeed feed;
 
-        Reader(KafkaSettings kafka, String job) {
-            feed = BandFeed.start(kafka, job, Set.of(), this::handOver);
+        Reader(KafkaSettings kafka, String job, SourceReaderContext context) {
+            feed = BandFeed.startShare(
+                    kafka, job, context.getIndexOfSubtask(), context.currentParallelism(), this::handOver);
         }
 
         private void handOver(List<BandRecord> bands) {
