@@ -1,6 +1,7 @@
 package io.polyband.benchmark;
 
 import io.polyband.benchmark.paper.PaperBenchmark;
+import io.polyband.benchmark.scaleout.ScaleOutBenchmark;
 import io.polyband.benchmark.soak.Soak;
 import io.polyband.benchmark.solver.SolverBenchmark;
 import io.polyband.benchmark.speed.LatencyBenchmark;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
             LatencyBenchmark.class,
             RestartBenchmark.class,
             ScaleBenchmark.class,
+            ScaleOutBenchmark.class,
             ViewsBenchmark.class,
             Soak.class,
             HelpCommand.class,
