@@ -26,6 +26,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
+import io.polyband.input.BadInputException;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
@@ -41,29 +43,37 @@ import picocli.CommandLine.Option;
         name = "scale-out",
         description = "The records and state of each operator's busiest subtask, at parallelism 1 to 8.")
 public final class ScaleOutBenchmark implements Callable<Integer> {
-    private static final List<Integer> PARALLELISMS = List.of(1, 2, 4, 8);
+    private static final String INDEPENDENT = "independent";
     private static final int INDEPENDENT_QUERIES = 100_000;
 
     @Mixin
     DataOption data = new DataOption();
 
     @Option(names = "--ticks", paramLabel = "N", description = "The size of each backlog (default ${DEFAULT-VALUE}).")
-    long ticks = 2_000_000;
+    long ticks = 500_000;
+
+@Option(names = "--parallelisms", split = ",", paramLabel = "N", description = "Those to run at (default 1,2,4,8).")
+List<Integer> parallelisms = List.of(1, 2, 4, 8);
+
+@Option(names = "--workloads", split = ",", paramLabel = "NAME", description = "Some of independent and portfolios-N (default independent,portfolios-10000).")
+List<String> workloads = List.of(INDEPENDENT, "portfolios-10000");
 
     private final ArrayNode json = JsonNodeFactory.instance.arrayNode();
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
-        List<Query> portfolios =
-                ConfigFile.read(data.workload("portfolios-10000"), List.of()).queries();
-        Walk stocks = Walk.fromStocks(data);
-        try (Broker broker = new Broker()) {
-            independent(broker);
-            count(broker, "portfolios-10000", portfolios, stocks);
-        }
-        JsonReport.write("scale-out", json);
-        return 0;
-    }
+Map<String, Path> files = new HashMap<>();
+for (String name : workloads) {
+if (name.startsWith("portfolios-")) { files.put(name, data.workload(name)); }
+else if (!name.equals(INDEPENDENT)) { throw new BadInputException("There are no ticks for '" + name + "'. Choose independent or portfolios-N."); }
+}
+try (Broker broker = new Broker()) {
+for (String name : workloads) {
+Path file = files.get(name);
+if (file == null) { independent(broker); } else { count(broker, name, ConfigFile.read(file, List.of()).queries(), Walk.fromStocks(data)); }
+} }
+JsonReport.write("scale-out", json);
+return 0; }
 
     /** Each query is the product of two items of its own, within 0.1%. */
     private void independent(Broker broker) throws IOException, InterruptedException, ExecutionException {
@@ -75,15 +85,15 @@ public final class ScaleOutBenchmark implements Callable<Integer> {
             starts.put("b" + number, random.nextDouble(5, 500));
             queries.add(Query.of("q" + number, "a" + number + "*b" + number, new Bound(0.1, 0)));
         }
-        count(broker, "independent", queries, new Walk(starts));
+        count(broker, INDEPENDENT, queries, new Walk(starts));
     }
 
     private void count(Broker broker, String workload, List<Query> queries, Walk walk)
             throws IOException, InterruptedException, ExecutionException {
-        Config base = Broker.config(broker.address(), workload, queries, "kafka.partitions=16");
+        Config base = Broker.config(broker.address(), workload, queries, "kafka.partitions=16", "results.repeat-after=1h");
         Broker.fill(base, walk.ticks(ticks));
         Map<String, List<Object>> rows = new LinkedHashMap<>();
-        for (int parallelism : PARALLELISMS) {
+        for (int parallelism : parallelisms) {
             long startedAt = System.nanoTime();
             Config config = Broker.withOptions(base, options(parallelism));
             try (Run run = new Run(config, env -> {
@@ -102,7 +112,7 @@ public final class ScaleOutBenchmark implements Callable<Integer> {
                     "%s at parallelism %d took %.0f s.%n",
                     workload, parallelism, (double) (System.nanoTime() - startedAt) / 1e9);
         }
-        MarkdownTable table = new MarkdownTable("Operator", "At 1", "At 2", "At 4", "At 8");
+        MarkdownTable table = new MarkdownTable(Stream.concat(Stream.of("Operator"), parallelisms.stream().map(each -> "At " + each)).toArray(String[]::new));
         rows.values().forEach(cells -> table.row(cells.toArray()));
         System.out.println("`" + workload
                 + "`: the busiest subtask's data + control records, and the largest state in bytes.\n\n" + table);
