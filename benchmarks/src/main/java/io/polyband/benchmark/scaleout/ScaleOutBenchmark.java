@@ -10,6 +10,7 @@ import io.polyband.benchmark.speed.Run;
 import io.polyband.benchmark.speed.Walk;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
+import io.polyband.input.BadInputException;
 import io.polyband.job.Topology;
 import io.polyband.query.Bound;
 import io.polyband.query.Query;
@@ -26,11 +27,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Stream;
-import io.polyband.input.BadInputException;
 import java.util.SplittableRandom;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
 import org.apache.flink.runtime.checkpoint.Checkpoints;
 import org.apache.flink.runtime.checkpoint.OperatorState;
 import org.apache.flink.runtime.checkpoint.OperatorSubtaskState;
@@ -52,28 +52,42 @@ public final class ScaleOutBenchmark implements Callable<Integer> {
     @Option(names = "--ticks", paramLabel = "N", description = "The size of each backlog (default ${DEFAULT-VALUE}).")
     long ticks = 500_000;
 
-@Option(names = "--parallelisms", split = ",", paramLabel = "N", description = "Those to run at (default 1,2,4,8).")
-List<Integer> parallelisms = List.of(1, 2, 4, 8);
+    @Option(names = "--parallelisms", split = ",", paramLabel = "N", description = "Those to run at (default 1,2,4,8).")
+    List<Integer> parallelisms = List.of(1, 2, 4, 8);
 
-@Option(names = "--workloads", split = ",", paramLabel = "NAME", description = "Some of independent and portfolios-N (default independent,portfolios-10000).")
-List<String> workloads = List.of(INDEPENDENT, "portfolios-10000");
+    @Option(
+            names = "--workloads",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Some of independent and portfolios-N (default independent,portfolios-10000).")
+    List<String> workloads = List.of(INDEPENDENT, "portfolios-10000");
 
     private final ArrayNode json = JsonNodeFactory.instance.arrayNode();
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {
-Map<String, Path> files = new HashMap<>();
-for (String name : workloads) {
-if (name.startsWith("portfolios-")) { files.put(name, data.workload(name)); }
-else if (!name.equals(INDEPENDENT)) { throw new BadInputException("There are no ticks for '" + name + "'. Choose independent or portfolios-N."); }
-}
-try (Broker broker = new Broker()) {
-for (String name : workloads) {
-Path file = files.get(name);
-if (file == null) { independent(broker); } else { count(broker, name, ConfigFile.read(file, List.of()).queries(), Walk.fromStocks(data)); }
-} }
-JsonReport.write("scale-out", json);
-return 0; }
+        Map<String, Path> files = new HashMap<>();
+        for (String name : workloads) {
+            if (name.startsWith("portfolios-")) {
+                files.put(name, data.workload(name));
+            } else if (!name.equals(INDEPENDENT)) {
+                throw new BadInputException(
+                        "There are no ticks for '" + name + "'. Choose independent or portfolios-N.");
+            }
+        }
+        try (Broker broker = new Broker()) {
+            for (String name : workloads) {
+                Path file = files.get(name);
+                if (file == null) {
+                    independent(broker);
+                } else {
+                    count(broker, name, ConfigFile.read(file, List.of()).queries(), Walk.fromStocks(data));
+                }
+            }
+        }
+        JsonReport.write("scale-out", json);
+        return 0;
+    }
 
     /** Each query is the product of two items of its own, within 0.1%. */
     private void independent(Broker broker) throws IOException, InterruptedException, ExecutionException {
@@ -90,7 +104,8 @@ return 0; }
 
     private void count(Broker broker, String workload, List<Query> queries, Walk walk)
             throws IOException, InterruptedException, ExecutionException {
-        Config base = Broker.config(broker.address(), workload, queries, "kafka.partitions=16", "results.repeat-after=1h");
+        Config base =
+                Broker.config(broker.address(), workload, queries, "kafka.partitions=16", "results.repeat-after=1h");
         Broker.fill(base, walk.ticks(ticks));
         Map<String, List<Object>> rows = new LinkedHashMap<>();
         for (int parallelism : parallelisms) {
@@ -112,7 +127,9 @@ return 0; }
                     "%s at parallelism %d took %.0f s.%n",
                     workload, parallelism, (double) (System.nanoTime() - startedAt) / 1e9);
         }
-        MarkdownTable table = new MarkdownTable(Stream.concat(Stream.of("Operator"), parallelisms.stream().map(each -> "At " + each)).toArray(String[]::new));
+        MarkdownTable table = new MarkdownTable(
+                Stream.concat(Stream.of("Operator"), parallelisms.stream().map(each -> "At " + each))
+                        .toArray(String[]::new));
         rows.values().forEach(cells -> table.row(cells.toArray()));
         System.out.println("`" + workload
                 + "`: the busiest subtask's data + control records, and the largest state in bytes.\n\n" + table);
