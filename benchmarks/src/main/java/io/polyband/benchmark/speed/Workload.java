@@ -64,9 +64,11 @@ record Workload(String name, Config config, Backlog backlog, long ticks) {
             speed = Speed.measure(run, () -> backlog.ticksUpTo(run.stats().time()), ticks, timing);
             last = run.stats();
         }
+        // The totals count ticks that still wait in the filter, and the filter may be a little ahead of the results.
+        double forwarded = Math.min(1, (double) last.totals().refreshes() / (double) backlog.ticksUpTo(last.time()));
         return new Trial(
                 speed,
-                OptionalDouble.of(1 - last.totals().savedShare()),
+                OptionalDouble.of(forwarded),
                 audited ? OptionalDouble.of(SampleAudit.okShare(job, backlog, last.time())) : OptionalDouble.empty());
     }
 
