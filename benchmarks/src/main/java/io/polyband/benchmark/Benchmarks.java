@@ -1,9 +1,11 @@
 package io.polyband.benchmark;
 
 import io.polyband.benchmark.paper.PaperBenchmark;
+import io.polyband.benchmark.scaleout.ScaleOutBenchmark;
 import io.polyband.benchmark.soak.Soak;
 import io.polyband.benchmark.solver.SolverBenchmark;
 import io.polyband.benchmark.speed.LatencyBenchmark;
+import io.polyband.benchmark.speed.RestartBenchmark;
 import io.polyband.benchmark.speed.ScaleBenchmark;
 import io.polyband.benchmark.speed.ThroughputBenchmark;
 import io.polyband.benchmark.view.ViewsBenchmark;
@@ -26,7 +28,9 @@ import picocli.CommandLine.ScopeType;
             SolverBenchmark.class,
             ThroughputBenchmark.class,
             LatencyBenchmark.class,
+            RestartBenchmark.class,
             ScaleBenchmark.class,
+            ScaleOutBenchmark.class,
             ViewsBenchmark.class,
             Soak.class,
             HelpCommand.class,
