@@ -11,11 +11,20 @@ import java.time.Duration;
  * @param mu how many messages one recomputation costs
  */
 public record BandSettings(
-        PolicyName policy, double resultCost, Model model, double mu, Signs signs, Rates rates, Duration aaoPeriod, Backend solver)
+        PolicyName policy,
+        double resultCost,
+        Model model,
+        double mu,
+        Signs signs,
+        Rates rates,
+        Duration aaoPeriod,
+        Backend solver)
         implements Serializable {
 
     public static final BandSettings DEFAULTS = new BandSettings(
-            PolicyName.JOINT, 1, Model.MONOTONIC,
+            PolicyName.JOINT,
+            1,
+            Model.MONOTONIC,
             5,
             Signs.DIFFERENT_SUM,
             Rates.LEARNED,

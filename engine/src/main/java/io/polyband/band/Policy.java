@@ -29,9 +29,9 @@ public interface Policy {
     void plan(long now, BiConsumer<String, Band> bands);
 
     /** Its side in bargaining with other shards. Ask anew each time. */
-default Bargainer bargainer() { return Bargainer.NONE; }
-
-    
+    default Bargainer bargainer() {
+        return Bargainer.NONE;
+    }
 
     /** How many solver runs there have been. */
     long recomputations();

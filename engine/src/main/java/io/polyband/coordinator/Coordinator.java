@@ -1,9 +1,8 @@
 package io.polyband.coordinator;
-import io.polyband.expression.Products;
-
 
 import io.polyband.expression.Formula;
 import io.polyband.expression.MeanValueForm;
+import io.polyband.expression.Products;
 import io.polyband.filter.Statement;
 import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
@@ -34,7 +33,7 @@ public final class Coordinator {
     private final Map<String, StandingQuery> queries = new LinkedHashMap<>();
     private final List<StandingQuery> touched = new ArrayList<>();
     private final Screen screen = new Screen(this::touch);
-private final MeanValueForm form = new MeanValueForm();
+    private final MeanValueForm form = new MeanValueForm();
     private final int[] queriesByStatus = new int[Result.Status.values().length];
 
     public Coordinator(Consumer<Result> out) {
@@ -52,8 +51,14 @@ private final MeanValueForm form = new MeanValueForm();
         Input[] read = formula.items().stream().map(this::input).toArray(Input[]::new);
         StandingQuery standing = new StandingQuery(query, refused, formula, read);
         Products products = Products.of(formula);
-if (products != null) { standing.row = screen.add(standing, products); } else { standing.readInputs();
-for (int slot = 0; slot < read.length; slot++) { read[slot].readers.add(standing, slot); } }
+        if (products != null) {
+            standing.row = screen.add(standing, products);
+        } else {
+            standing.readInputs();
+            for (int slot = 0; slot < read.length; slot++) {
+                read[slot].readers.add(standing, slot);
+            }
+        }
         StandingQuery replaced = queries.put(query.id(), standing);
         if (replaced != null) {
             detach(replaced);
@@ -86,9 +91,12 @@ for (int slot = 0; slot < read.length; slot++) { read[slot].readers.add(standing
                 query.changeState(before, input.state());
             }
             query.touchedByLateTick |= statement.late();
-            touch(query); }
-if (input.column != null) { screen(input.column, statement, input.state() != before); }
-forgetIfUnused(input);
+            touch(query);
+        }
+        if (input.column != null) {
+            screen(input.column, statement, input.state() != before);
+        }
+        forgetIfUnused(input);
     }
 
     /** Takes all that happens at one time, and publishes. */
@@ -144,19 +152,29 @@ forgetIfUnused(input);
         return queriesByStatus[status.ordinal()];
     }
 
-    private void screen(Screen.Column column, Statement statement, boolean stateChanged) { screen.move(column, statement);
-if (stateChanged || statement.late()) { screen.forEachReader(column, query -> { query.statesChanged |= stateChanged;
-query.touchedByLateTick |= statement.late();
-touch(query); }); } }
+    private void screen(Screen.Column column, Statement statement, boolean stateChanged) {
+        screen.move(column, statement);
+        if (stateChanged || statement.late()) {
+            screen.forEachReader(column, query -> {
+                query.statesChanged |= stateChanged;
+                query.touchedByLateTick |= statement.late();
+                touch(query);
+            });
+        }
+    }
 
-private @Nullable Result evaluate(StandingQuery query, long ts) { Screen.Row row = query.row;
-if (row == null) { return query.evaluate(ts, form); }
-query.readInputs();
-Result result = query.evaluate(ts, form);
-query.reset(screen, row);
-return result; }
+    private @Nullable Result evaluate(StandingQuery query, long ts) {
+        Screen.Row row = query.row;
+        if (row == null) {
+            return query.evaluate(ts, form);
+        }
+        query.readInputs();
+        Result result = query.evaluate(ts, form);
+        query.reset(screen, row);
+        return result;
+    }
 
-private Input input(String item) {
+    private Input input(String item) {
         return inputs.computeIfAbsent(item, Input::new);
     }
 
@@ -174,8 +192,13 @@ private Input input(String item) {
         if (last != null) {
             queriesByStatus[last.status().ordinal()]--;
         }
-        if (query.row != null) { screen.remove(query.row); }
-for (Input input : query.inputs) { if (query.row == null) { input.readers.remove(query); }
+        if (query.row != null) {
+            screen.remove(query.row);
+        }
+        for (Input input : query.inputs) {
+            if (query.row == null) {
+                input.readers.remove(query);
+            }
             forgetIfUnused(input);
         }
     }

@@ -18,12 +18,12 @@ final class Input {
     }
 
     final String name;
-    
-/** The queries that follow each of its statements in their trees. */
-final Readers<StandingQuery> readers = new Readers<>();
 
-/** Those that are screened, if there are any. */
-Screen.@Nullable Column column;
+    /** The queries that follow each of its statements in their trees. */
+    final Readers<StandingQuery> readers = new Readers<>();
+
+    /** Those that are screened, if there are any. */
+    Screen.@Nullable Column column;
 
     private State state = State.ABSENT;
     private @Nullable Statement statement;

@@ -1,6 +1,4 @@
 package io.polyband.coordinator;
-import org.apache.flink.types.Row;
-
 
 
 import io.polyband.coordinator.Result.Fault;
@@ -40,9 +38,9 @@ final class StandingQuery {
     private double settledError = Double.NaN;
 
     /** If the query is screened, it hears no statement, and reads all its inputs when it is evaluated. */
-Screen.@Nullable Row row;
+    Screen.@Nullable Row row;
 
-/** Whether the query is listed for the next step. */
+    /** Whether the query is listed for the next step. */
     boolean touched;
 
     boolean touchedByLateTick;
@@ -54,12 +52,14 @@ Screen.@Nullable Row row;
         digest = Digest.of(query);
         this.inputs = inputs;
         enclosure = new Enclosure(formula);
-        repeatsAnItem = formula.repeatsAnItem(); }
+        repeatsAnItem = formula.repeatsAnItem();
+    }
 
-/** Brings the interval up to date with all inputs. */
-void readInputs() { Arrays.fill(inputsByState, 0);
-enclosure.expectAllToMove();
-for (int slot = 0; slot < inputs.length; slot++) {
+    /** Brings the interval up to date with all inputs. */
+    void readInputs() {
+        Arrays.fill(inputsByState, 0);
+        enclosure.expectAllToMove();
+        for (int slot = 0; slot < inputs.length; slot++) {
             inputsByState[inputs[slot].state().ordinal()]++;
             Statement statement = inputs[slot].statement();
             if (statement != null) {
@@ -84,9 +84,11 @@ for (int slot = 0; slot < inputs.length; slot++) {
     }
 
     /** Tells the screen which interval needs no further look. */
-void reset(Screen screen, Screen.Row own) { screen.reset(own, settledValue, settledError); }
+    void reset(Screen screen, Screen.Row own) {
+        screen.reset(own, settledValue, settledError);
+    }
 
-/** The result to publish as of {@code ts}, or null if the last one still stands. */
+    /** The result to publish as of {@code ts}, or null if the last one still stands. */
     @Nullable
     Result evaluate(long ts, MeanValueForm form) {
         double low = enclosure.low();

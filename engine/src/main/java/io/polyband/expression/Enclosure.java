@@ -42,9 +42,11 @@ public final class Enclosure {
     }
 
     /** Leaves all evaluation to the next reading, which is cheaper if many items move before it. */
-public void expectAllToMove() { evaluated = nodes.length; }
+    public void expectAllToMove() {
+        evaluated = nodes.length;
+    }
 
-/** Whether the formula has a finite value everywhere in the box. */
+    /** Whether the formula has a finite value everywhere in the box. */
     public boolean isDefined() {
         return Double.isFinite(high() - low());
     }

@@ -1,6 +1,4 @@
 package io.polyband.loop;
-import io.polyband.band.Quote;
-
 
 import io.polyband.band.BandMerge;
 import io.polyband.band.Policy;
@@ -19,10 +17,8 @@ import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
 import io.polyband.shard.Shard;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -38,14 +34,13 @@ final class LocalShards {
     private final List<Member> members = new ArrayList<>();
     private final Set<String> items = new LinkedHashSet<>();
     private long epoch;
-    
 
     private static final class Member {
         final int number;
         final Shard shard;
         final Policy policy;
         final Proposer proposer;
-        
+
         List<QueryChange> unstarted = new ArrayList<>();
         boolean hasNews;
         boolean hasUnpublished = true;
@@ -83,7 +78,7 @@ final class LocalShards {
 
     void hear(List<Statement> statements) {
         statements.forEach(router::route);
-        
+
         for (Statements said : router.takeStatements()) {
             Member member = members.get(said.shard());
             member.shard.accept(epoch, said);
@@ -104,8 +99,13 @@ final class LocalShards {
             }
         }
         // Bargaining takes no event time.
-if (members.size() > 1 && board.settle(members.stream().map(member -> member.policy.bargainer()).toList())) { members.forEach(member -> member.proposer.plan(ts, merge::accept)); }
-merge.decide(bands);
+        if (members.size() > 1
+                && board.settle(members.stream()
+                        .map(member -> member.policy.bargainer())
+                        .toList())) {
+            members.forEach(member -> member.proposer.plan(ts, merge::accept));
+        }
+        merge.decide(bands);
     }
 
     /** Closes the time of all that has been heard. */
@@ -121,8 +121,4 @@ merge.decide(bands);
         }
         epoch++;
     }
-
-    
-
-
 }

@@ -1,14 +1,13 @@
 package io.polyband.solver;
-import io.polyband.band.Quote;
+
 import io.polyband.band.Bargainer;
-import java.util.HashSet;
-
-
 import io.polyband.band.Policy;
+import io.polyband.band.Quote;
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
 import io.polyband.query.Query;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -32,7 +31,7 @@ final class FailSafe implements Policy {
     private final Map<String, Statement> statements = new LinkedHashMap<>();
     private final Set<String> banded = new LinkedHashSet<>();
     private final Set<String> shared = new HashSet<>();
-private @Nullable Policy policy;
+    private @Nullable Policy policy;
     private long pause = FIRST_PAUSE;
     private long pauseLeft;
     private long earlierRecomputations;
@@ -72,7 +71,8 @@ private @Nullable Policy policy;
             policy = policies.get();
             attempt(fresh -> {
                 queries.values().forEach(fresh::put);
-                statements.values().forEach(fresh::observe); shared.forEach(fresh.bargainer()::share);
+                statements.values().forEach(fresh::observe);
+                shared.forEach(fresh.bargainer()::share);
             });
         }
         // The bands are held back, so that a failure of whoever takes them is not blamed on the policy.
@@ -89,18 +89,34 @@ private @Nullable Policy policy;
         }
     }
 
-    @Override public Bargainer bargainer() { return new Bargainer() {
-@Override public void share(String item) { shared.add(item); attempt(current -> current.bargainer().share(item)); }
+    @Override
+    public Bargainer bargainer() {
+        return new Bargainer() {
+            @Override
+            public void share(String item) {
+                shared.add(item);
+                attempt(current -> current.bargainer().share(item));
+            }
 
-@Override public void invite() { attempt(current -> current.bargainer().invite()); }
+            @Override
+            public void invite() {
+                attempt(current -> current.bargainer().invite());
+            }
 
-@Override public Map<String, Quote> quotes() { return policy == null ? Map.of() : policy.bargainer().quotes(); }
+            @Override
+            public Map<String, Quote> quotes() {
+                return policy == null ? Map.of() : policy.bargainer().quotes();
+            }
 
-@Override public void hear(Map<String, Quote> elsewhere) { attempt(current -> current.bargainer().hear(elsewhere)); } }; }
+            @Override
+            public void hear(Map<String, Quote> elsewhere) {
+                attempt(current -> current.bargainer().hear(elsewhere));
+            }
+        };
+    }
 
-
-
-@Override public long recomputations() {
+    @Override
+    public long recomputations() {
         return earlierRecomputations + (policy == null ? 0 : policy.recomputations());
     }
 

@@ -1,7 +1,6 @@
 package io.polyband.solver;
+
 import io.polyband.band.Bargainer;
-
-
 import io.polyband.band.Policy;
 import io.polyband.expression.Enclosure;
 import io.polyband.expression.Formula;
@@ -106,11 +105,13 @@ final class NearAlerts implements Policy {
         policy.plan(now, bands);
     }
 
-    @Override public Bargainer bargainer() { return policy.bargainer(); }
+    @Override
+    public Bargainer bargainer() {
+        return policy.bargainer();
+    }
 
-
-
-@Override public long recomputations() {
+    @Override
+    public long recomputations() {
         return policy.recomputations();
     }
 

@@ -24,10 +24,12 @@ public final class Replay implements LocalLoop.Listener {
         this.ticks = ticks;
     }
 
-    public static Replay of(List<Query> queries, List<Tick> ticks, Policy policy, LocalLoop.Delay delay) { return of(queries, ticks, List.of(policy), delay); }
+    public static Replay of(List<Query> queries, List<Tick> ticks, Policy policy, LocalLoop.Delay delay) {
+        return of(queries, ticks, List.of(policy), delay);
+    }
 
-/** A run with one shard for each policy. */
-public static Replay of(List<Query> queries, List<Tick> ticks, List<Policy> policies, LocalLoop.Delay delay) {
+    /** A run with one shard for each policy. */
+    public static Replay of(List<Query> queries, List<Tick> ticks, List<Policy> policies, LocalLoop.Delay delay) {
         Replay replay = new Replay(queries, ticks);
         LocalLoop loop = new LocalLoop(queries, item -> Filter.NEVER, policies, delay, replay);
         ticks.forEach(loop::accept);

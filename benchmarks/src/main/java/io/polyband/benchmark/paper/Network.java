@@ -14,12 +14,10 @@ import io.polyband.query.Query;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.PriorityQueue;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -127,13 +125,18 @@ final class Network {
         }
         long before = node.policy.recomputations();
         node.proposer.observe(statement);
-        if (link.readers.size() > 1) { node.policy.bargainer().share(statement.item()); }
-node.proposer.plan(origin + (long) now, this::propose);
-if (nodes.size() > 1 && prices.settle(nodes.stream().map(each -> each.policy.bargainer()).toList())) { nodes.forEach(each -> each.proposer.plan(origin + (long) now, this::propose)); }
+        if (link.readers.size() > 1) {
+            node.policy.bargainer().share(statement.item());
+        }
+        node.proposer.plan(origin + (long) now, this::propose);
+        if (nodes.size() > 1
+                && prices.settle(
+                        nodes.stream().map(each -> each.policy.bargainer()).toList())) {
+            nodes.forEach(each -> each.proposer.plan(origin + (long) now, this::propose));
+        }
         node.busyUntil += (node.policy.recomputations() - before) * draw(delays.solve());
         merge.hear(statement, link.readers.size());
         merge.decide((item, band) -> sendBack(linkOf(item), band, node.busyUntil));
-        
     }
 
     private void propose(Proposal proposal) {
@@ -143,8 +146,6 @@ if (nodes.size() > 1 && prices.settle(nodes.stream().map(each -> each.policy.bar
                 : new Band(asked.width(), asked.share(), Double.NEGATIVE_INFINITY, Double.POSITIVE_INFINITY, 0);
         merge.accept(new Proposal(proposal.item(), proposal.shard(), band, proposal.ts()));
     }
-
-    
 
     private void sendBack(Link link, Band band, double leaving) {
         if (!band.equals(link.band)) {
@@ -182,7 +183,7 @@ if (nodes.size() > 1 && prices.settle(nodes.stream().map(each -> each.policy.bar
 
     /** One coordinator. */
     private static final class Node {
-        final int number;
+
         final int queries;
         final Policy policy;
         final Proposer proposer;
@@ -190,7 +191,7 @@ if (nodes.size() > 1 && prices.settle(nodes.stream().map(each -> each.policy.bar
         double busyUntil;
 
         Node(int number, List<Query> own, Policy policy) {
-            this.number = number;
+
             this.policy = policy;
             queries = own.size();
             proposer = new Proposer(number, policy);

@@ -1,8 +1,7 @@
 package io.polyband.benchmark.soak;
-import io.polyband.band.Bargainer;
-
 
 import io.polyband.band.BandSettings;
+import io.polyband.band.Bargainer;
 import io.polyband.band.Policy;
 import io.polyband.band.PriceBoard;
 import io.polyband.band.Proposer;
@@ -11,9 +10,6 @@ import io.polyband.coordinator.Step;
 import io.polyband.shard.Recompute;
 import io.polyband.solver.Policies;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
 
 /** One shard's policy, which bargains with the others at a pace of its own. */
 final class SolverTask extends Task {
@@ -22,7 +18,7 @@ final class SolverTask extends Task {
     private final Proposer proposer;
     private final PriceBoard board;
     private final Fan<MergeTask> merge;
-    
+
     private long time = TickClock.NONE;
     private boolean heard;
 
@@ -37,20 +33,32 @@ final class SolverTask extends Task {
     }
 
     void accept(Recompute event) {
-        
+
         for (Step step : event.steps()) {
             step.changes().forEach(proposer::apply);
             step.statements().forEach(proposer::observe);
             time = step.ts();
-            heard = true; }
-event.shared().forEach(policy.bargainer()::share); }
+            heard = true;
+        }
+        event.shared().forEach(policy.bargainer()::share);
+    }
 
     @Override
-    void work() { Bargainer bargainer = policy.bargainer();
-if (heard && setting.dice().chance(0.1)) { bargainer.invite(); }
-for (long exchanges = setting.dice().between(0, 8); exchanges > 0 && !bargainer.quotes().isEmpty(); exchanges--) { board.post(shard, bargainer.quotes());
-bargainer.hear(board.answer(shard));
-heard = true; }
-if (heard) { heard = false;
-proposer.plan(time, proposal -> merge.toAll(task -> task.ledger.accept(proposal))); } }
+    void work() {
+        Bargainer bargainer = policy.bargainer();
+        if (heard && setting.dice().chance(0.1)) {
+            bargainer.invite();
+        }
+        for (long exchanges = setting.dice().between(0, 8);
+                exchanges > 0 && !bargainer.quotes().isEmpty();
+                exchanges--) {
+            board.post(shard, bargainer.quotes());
+            bargainer.hear(board.answer(shard));
+            heard = true;
+        }
+        if (heard) {
+            heard = false;
+            proposer.plan(time, proposal -> merge.toAll(task -> task.ledger.accept(proposal)));
+        }
+    }
 }

@@ -1,7 +1,6 @@
 package io.polyband.benchmark.solver;
+
 import io.polyband.band.BandSettings;
-
-
 import io.polyband.filter.Statement;
 import io.polyband.solver.geometric.Backend;
 import io.polyband.solver.geometric.Program;

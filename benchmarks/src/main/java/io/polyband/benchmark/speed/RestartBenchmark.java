@@ -1,6 +1,5 @@
 package io.polyband.benchmark.speed;
 
-
 import io.polyband.benchmark.report.DataOption;
 import io.polyband.benchmark.report.Hardware;
 import io.polyband.benchmark.report.MarkdownTable;

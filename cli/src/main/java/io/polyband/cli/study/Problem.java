@@ -57,7 +57,8 @@ record Problem(
 
     private static BandSettings settings(Mapping json, BandSettings defaults) {
         BandSettings settings = new BandSettings(
-                json.choice("policy", PaperPolicies.solvesPrograms(defaults) ? defaults.policy() : PolicyName.DUAL_DAB), defaults.resultCost(),
+                json.choice("policy", PaperPolicies.solvesPrograms(defaults) ? defaults.policy() : PolicyName.DUAL_DAB),
+                defaults.resultCost(),
                 json.choice("model", defaults.model()),
                 json.get("mu").map(Problem::notNegative).orElse(defaults.mu()),
                 defaults.signs(),

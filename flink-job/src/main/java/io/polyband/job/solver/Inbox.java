@@ -1,7 +1,6 @@
 package io.polyband.job.solver;
+
 import io.polyband.band.Quote;
-
-
 import io.polyband.coordinator.Step;
 import io.polyband.filter.Statement;
 import io.polyband.query.QueryChange;
@@ -30,12 +29,14 @@ final class Inbox {
             Collection<QueryChange> changes,
             List<Statement> statements,
             Set<String> shared,
-            Map<String, Quote> quotes, boolean invited) {}
+            Map<String, Quote> quotes,
+            boolean invited) {}
 
     private Map<String, QueryChange> changes = new LinkedHashMap<>();
     private Map<String, Deque<Statement>> statements = new LinkedHashMap<>();
     private Set<String> shared = new HashSet<>();
-    private Map<String, Quote> quotes = Map.of(); private boolean invited;
+    private Map<String, Quote> quotes = Map.of();
+    private boolean invited;
     private long now;
 
     /** An inbox that starts with all that is in force at {@code now}. */
@@ -54,10 +55,16 @@ final class Inbox {
     }
 
     /** Takes the other shards' answer. */
-synchronized void add(Map<String, Quote> elsewhere) { quotes = elsewhere; notifyAll(); }
+    synchronized void add(Map<String, Quote> elsewhere) {
+        quotes = elsewhere;
+        notifyAll();
+    }
 
-/** Hears that another shard has begun to bargain. */
-synchronized void invite() { invited = true; notifyAll(); }
+    /** Hears that another shard has begun to bargain. */
+    synchronized void invite() {
+        invited = true;
+        notifyAll();
+    }
 
     /** Waits out {@code millis}, unless queries change. */
     synchronized void rest(long millis) throws InterruptedException {
@@ -92,7 +99,9 @@ synchronized void invite() { invited = true; notifyAll(); }
             changes = new LinkedHashMap<>();
             statements = new LinkedHashMap<>();
             shared = new HashSet<>();
-            quotes = Map.of(); invited = false; }
+            quotes = Map.of();
+            invited = false;
+        }
         taken.values().forEach(request.statements()::addAll);
         request.statements().sort(Comparator.comparingLong(Statement::ts));
         return request;

@@ -1,8 +1,7 @@
 package io.polyband.job.solver;
-import io.polyband.band.Quote;
-
 
 import io.polyband.band.PriceBoard;
+import io.polyband.band.Quote;
 import io.polyband.job.stage.StatelessCoordinator;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,11 +15,16 @@ import org.jspecify.annotations.Nullable;
 final class PriceExchange implements StatelessCoordinator {
 
     /**
- * A shard's quotes, and in the answer those of the others.
- *
- * @param opening whether these are the first of a solve. The other shards then get an invitation: this with no quotes.
- */
-record Prices(int shard, Map<String, Quote> quotes, boolean opening) implements OperatorEvent { @Override public boolean isLossTolerant() { return true; } }
+     * A shard's quotes, and in the answer those of the others.
+     *
+     * @param opening whether these are the first of a solve. The other shards then get an invitation: this with no quotes.
+     */
+    record Prices(int shard, Map<String, Quote> quotes, boolean opening) implements OperatorEvent {
+        @Override
+        public boolean isLossTolerant() {
+            return true;
+        }
+    }
 
     private final Map<Integer, SubtaskGateway> solvers = new HashMap<>();
     private PriceBoard board = new PriceBoard();
@@ -31,8 +35,10 @@ record Prices(int shard, Map<String, Quote> quotes, boolean opening) implements 
         SubtaskGateway solver = solvers.get(subtask);
         if (solver != null && event instanceof Prices own) {
             board.post(own.shard(), own.quotes());
-solver.sendEvent(new Prices(own.shard(), board.answer(own.shard()), false));
-if (own.opening()) { solvers.values().forEach(other -> other.sendEvent(new Prices(own.shard(), Map.of(), true))); }
+            solver.sendEvent(new Prices(own.shard(), board.answer(own.shard()), false));
+            if (own.opening()) {
+                solvers.values().forEach(other -> other.sendEvent(new Prices(own.shard(), Map.of(), true)));
+            }
         }
     }
 

@@ -10,7 +10,6 @@ import io.polyband.shard.Recompute;
 import io.polyband.solver.Policies;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
@@ -113,7 +112,15 @@ public final class SolverOperator extends AbstractStreamOperator<Proposal>
         super.close();
     }
 
-    private void hear(PriceExchange.Prices prices) { shards.forEach((shard, supervisor) -> { if (prices.opening() && shard != prices.shard()) { supervisor.invite(); } else if (!prices.opening() && shard == prices.shard()) { supervisor.hearQuotes(prices.quotes()); } }); }
+    private void hear(PriceExchange.Prices prices) {
+        shards.forEach((shard, supervisor) -> {
+            if (prices.opening() && shard != prices.shard()) {
+                supervisor.invite();
+            } else if (!prices.opening() && shard == prices.shard()) {
+                supervisor.hearQuotes(prices.quotes());
+            }
+        });
+    }
 
     private final class Host implements Supervisor.Host {
         @Override
@@ -146,7 +153,9 @@ public final class SolverOperator extends AbstractStreamOperator<Proposal>
                 solveMillis = reply.millis();
                 output.collect(EFFORT, new StreamRecord<>(Effort.ofRecomputations(reply.recomputations())));
             }
-            if (!reply.quotes().isEmpty()) { jobManager.sendEventToCoordinator(new PriceExchange.Prices(shard, reply.quotes(), reply.opening())); }
+            if (!reply.quotes().isEmpty()) {
+                jobManager.sendEventToCoordinator(new PriceExchange.Prices(shard, reply.quotes(), reply.opening()));
+            }
         }
 
         @Override

@@ -1,19 +1,15 @@
 package io.polyband.job.solver;
-import io.polyband.band.Quote;
+
 import io.polyband.band.Bargainer;
-
-
 import io.polyband.band.Policy;
 import io.polyband.band.Proposal;
 import io.polyband.band.Proposer;
+import io.polyband.band.Quote;
 import io.polyband.query.QueryChange;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import org.slf4j.Logger;
@@ -22,8 +18,8 @@ import org.slf4j.LoggerFactory;
 /** One policy's life: it answers the newest request until it fails or is abandoned. */
 final class SolverThread extends Thread {
     private static final Logger LOG = LoggerFactory.getLogger(SolverThread.class);
-    private static final long NOT_BUSY = Long.MAX_VALUE; private static final long LONGEST_WAIT_MS = 1_000;
-    
+    private static final long NOT_BUSY = Long.MAX_VALUE;
+    private static final long LONGEST_WAIT_MS = 1_000;
 
     /** On a backlog there is always news. Resting this many times as long as an answer took leaves the CPU to the ticks. */
     private static final int REST = 8;
@@ -36,13 +32,15 @@ final class SolverThread extends Thread {
      *
      * @param changes those that the proposals allow for
      * @param quotes those to which the policy awaits an answer
- * @param opening whether they are the first of a solve
+     * @param opening whether they are the first of a solve
      */
     record Reply(
             SolverThread from,
             Collection<QueryChange> changes,
             List<Proposal> proposals,
-            Map<String, Quote> quotes, boolean opening, long recomputations,
+            Map<String, Quote> quotes,
+            boolean opening,
+            long recomputations,
             double millis) {}
 
     final Inbox inbox;
@@ -51,8 +49,9 @@ final class SolverThread extends Thread {
     private final Proposer proposer;
     private final Consumer<Reply> out;
     private final LongSupplier wall;
-    
-    private boolean bargaining; private long quotedAt;
+
+    private boolean bargaining;
+    private long quotedAt;
     private volatile boolean abandoned;
     private volatile long busySince = NOT_BUSY;
 
@@ -105,23 +104,31 @@ final class SolverThread extends Thread {
         request.changes().forEach(proposer::apply);
         request.statements().forEach(proposer::observe);
         Bargainer bargainer = policy.bargainer();
-request.shared().forEach(bargainer::share);
-boolean answered = !request.quotes().isEmpty();
-if (answered) { bargainer.hear(request.quotes()); }
-if (request.invited()) { bargainer.invite(); }
+        request.shared().forEach(bargainer::share);
+        boolean answered = !request.quotes().isEmpty();
+        if (answered) {
+            bargainer.hear(request.quotes());
+        }
+        if (request.invited()) {
+            bargainer.invite();
+        }
         proposer.plan(request.now(), proposals::add);
         boolean opening = !bargaining || !answered;
-// An answer may have been lost, so a long wait ends in quoting again.
-boolean waits = bargaining && !answered && Math.abs(wall.getAsLong() - quotedAt) < LONGEST_WAIT_MS;
-Map<String, Quote> quotes = waits ? Map.of() : bargainer.quotes();
-if (!waits) { bargaining = !quotes.isEmpty(); quotedAt = wall.getAsLong(); }
+        // An answer may have been lost, so a long wait ends in quoting again.
+        boolean waits = bargaining && !answered && Math.abs(wall.getAsLong() - quotedAt) < LONGEST_WAIT_MS;
+        Map<String, Quote> quotes = waits ? Map.of() : bargainer.quotes();
+        if (!waits) {
+            bargaining = !quotes.isEmpty();
+            quotedAt = wall.getAsLong();
+        }
         busySince = NOT_BUSY;
         return new Reply(
                 this,
                 request.changes(),
-                proposals, quotes, opening, policy.recomputations() - recomputations,
+                proposals,
+                quotes,
+                opening,
+                policy.recomputations() - recomputations,
                 (System.nanoTime() - start) / 1e6);
     }
-
-    
 }

@@ -1,11 +1,9 @@
 package io.polyband.job.solver;
-import io.polyband.band.TightenFirst;
-
-import io.polyband.band.Quote;
-
 
 import io.polyband.band.Policy;
 import io.polyband.band.Proposal;
+import io.polyband.band.Quote;
+import io.polyband.band.TightenFirst;
 import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Step;
 import io.polyband.filter.Band;
@@ -60,7 +58,8 @@ final class Supervisor {
     }
 
     private final int shard;
-    private final Host host; private final TightenFirst order;
+    private final Host host;
+    private final TightenFirst order;
     private final Map<String, QueryChange> queries = new LinkedHashMap<>();
     private final Map<String, Statement> latest = new LinkedHashMap<>();
     private final Set<String> shared = new HashSet<>();
@@ -79,13 +78,15 @@ final class Supervisor {
 
     Supervisor(int shard, Host host) {
         this.shard = shard;
-        this.host = host; order = new TightenFirst(host::propose);
+        this.host = host;
+        order = new TightenFirst(host::propose);
         start();
     }
 
     void accept(Recompute event) {
         event.steps().forEach(this::remember);
-        shared.addAll(event.shared()); order.release(host.now());
+        shared.addAll(event.shared());
+        order.release(host.now());
         if (solver != null) {
             solver.inbox.add(event.steps(), event.shared());
         } else {
@@ -93,12 +94,21 @@ final class Supervisor {
         }
     }
 
-    void invite() { if (solver != null) { solver.inbox.invite(); } }
+    void invite() {
+        if (solver != null) {
+            solver.inbox.invite();
+        }
+    }
 
-void hearQuotes(Map<String, Quote> elsewhere) { if (solver != null) { solver.inbox.add(elsewhere); } }
+    void hearQuotes(Map<String, Quote> elsewhere) {
+        if (solver != null) {
+            solver.inbox.add(elsewhere);
+        }
+    }
 
     /** Call a few times a second. */
-    void supervise() { order.release(host.now());
+    void supervise() {
+        order.release(host.now());
         abandoned.removeIf(thread -> !thread.isAlive());
         if (solver != null && solver.isBroken(TIME_LIMIT_MS)) {
             long pause = Math.min(LONGEST_PAUSE_MS, FIRST_PAUSE_MS << Math.min(failures++, Byte.SIZE));
@@ -128,7 +138,8 @@ void hearQuotes(Map<String, Quote> elsewhere) { if (solver != null) { solver.inb
 
     private void remember(Step step) {
         time = step.ts();
-        for (Statement statement : step.statements()) { order.hear(statement);
+        for (Statement statement : step.statements()) {
+            order.hear(statement);
             if (statement.kind() == Statement.Kind.WITHDRAWN) {
                 latest.remove(statement.item());
                 shared.remove(statement.item());
@@ -153,13 +164,16 @@ void hearQuotes(Map<String, Quote> elsewhere) { if (solver != null) { solver.inb
                 }
                 propose(proposal);
             }
-            order.release(host.now()); host.solved(shard, reply);
+            order.release(host.now());
+            host.solved(shard, reply);
         }
     }
 
-    private void propose(Proposal proposal) { order.accept(proposal, latest.get(proposal.item()), host.now()); }
+    private void propose(Proposal proposal) {
+        order.accept(proposal, latest.get(proposal.item()), host.now());
+    }
 
-/** Does what cannot wait for the next policy. */
+    /** Does what cannot wait for the next policy. */
     private void standIn() {
         unwithdrawn.stream()
                 .filter(item -> !latest.containsKey(item))

@@ -42,16 +42,19 @@ final class Fixture {
     public static void main(String[] args) throws IOException {
         Path folder = Path.of(args[0]);
         Config config = config(folder.getFileName().toString(), "", "ticks.idle-after=1h");
-        try (RunningJob job = RunningJob.start(config);
-                JobTopics topics = new JobTopics(config)) {
+        try (JobTopics topics = new JobTopics(config)) {
+            // A query that came after the ticks would wait for a clock that no longer moves.
             topics.sendRaw(Topic.QUERIES, "live", LIVE_QUERY);
-            send(topics, 0, SAVED_STEPS);
-            topics.awaitStats(stats -> stats.totals().ticks() == topics.ticks().size());
-            topics.awaitResult("live", Result::hasValue);
-            topics.awaitStats(stats -> stats.bandUpdates() > 0);
-            Path saved = Path.of(URI.create(job.flink().stopWithSavepoint()));
-            // State this small lies wholly in the one file, which can therefore be moved anywhere.
-            copy(saved, folder, config, (text, id, placeholder) -> text.replace(id, placeholder));
+            try (RunningJob job = RunningJob.start(config)) {
+                send(topics, 0, SAVED_STEPS);
+                topics.awaitStats(
+                        stats -> stats.totals().ticks() == topics.ticks().size());
+                topics.awaitResult("live", Result::hasValue);
+                topics.awaitStats(stats -> stats.bandUpdates() > 0);
+                Path saved = Path.of(URI.create(job.flink().stopWithSavepoint()));
+                // State this small lies wholly in the one file, which can therefore be moved anywhere.
+                copy(saved, folder, config, (text, id, placeholder) -> text.replace(id, placeholder));
+            }
         }
         System.exit(0);
     }

@@ -15,7 +15,7 @@ final class Constraint {
 
     final ResultRate results = new ResultRate();
 
-/** By slot; infinite where the formula has no finite slope in the ranges. */
+    /** By slot; infinite where the formula has no finite slope in the ranges. */
     final double[] gain;
 
     /** How fast the load can grow as each item moves, by slot. */

@@ -1,14 +1,10 @@
 package io.polyband.solver.joint;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import io.polyband.band.Quote;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import io.polyband.band.Bargainer;
+
 import static java.util.Objects.requireNonNull;
 
-
+import io.polyband.band.Bargainer;
 import io.polyband.band.Policy;
+import io.polyband.band.Quote;
 import io.polyband.expression.Formula;
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
@@ -16,10 +12,14 @@ import io.polyband.query.Query;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses all bands together. After every {@link #plan}, each query's load is at most 1 over its items' ranges.
@@ -30,65 +30,43 @@ import java.util.function.BiConsumer;
  * Where other shards read its items too, that solve goes on step by step as their answers come.
  */
 public final class JointPolicy implements Policy, Bargainer {
-    /** How many refreshes per item the estimates of movement remember. */
-    private static final double MEMORY = 30;
-
     /** For how many memories a new band is expected to pay. */
-private static final double HORIZON = 0.55;
-    
-
-    /** The most refreshes per item between two solves. They come sooner while little has been learned. */
-    private static final double SOLVE_EVERY = 2;
-
-    private static final int LEAST_REFRESHES_BETWEEN_SOLVES = 8;
-
-    /**
-     * A solve costs the size of all formulas, and waits until refreshes have paid for it. Each pays this many times the
-     * size of the formulas that read its item, so a busy item does not keep large formulas of quiet ones being solved.
-     */
-    private static final int PAYMENT = 8;
-
-    private static final int LEAST_PAYMENT = 256;
+    private static final double HORIZON = 0.55;
 
     /** Band messages may exceed the ticks that they have saved by this share of the refreshes. */
     private static final double ALLOWANCE = 0.02;
 
-    /** An item whose queries cannot be evaluated yet has its band doubled after this many refreshes. */
-    private static final int PATIENCE = 8;
-
     /** In shares of the time between two solves: when a shard joins another's, and when it stops waiting for answers. */
-private static final double EARLIEST = 0.5;
+    private static final double EARLIEST = 0.5;
 
-private static final double LATEST = 2;
+    private static final double LATEST = 2;
 
-private final double resultCost;
-private final Map<String, PricedItem> sources = new LinkedHashMap<>();
+    private final double resultCost;
+    private final Map<String, PricedItem> sources = new LinkedHashMap<>();
     private final Map<String, Constraint> constraints = new LinkedHashMap<>();
     private final List<Constraint> stale = new ArrayList<>();
     private final List<PricedItem> sending = new ArrayList<>();
+    private final Cadence cadence = new Cadence();
     private final Sensitivity gauge = new Sensitivity();
     private final Repair repair = new Repair(gauge, this::send);
 
     private final Set<PricedItem> shared = new LinkedHashSet<>();
 
-/** The solve that is under way while shards bargain. */
-private @Nullable Pricing pricing;
+    /** The solve that is under way while shards bargain. */
+    private @Nullable Pricing pricing;
 
-private boolean solved;
-private int incomplete;
+    private boolean solved;
+    private int incomplete;
     private boolean solveDue;
-    private int stated;
-    private long refreshes;
-    private long refreshesAtSolve;
     private long recomputations;
-    private long totalSize;
-    private long paidSinceSolve;
 
     /** Messages saved against sending every change. While it is negative, no band is loosened. */
     private double credit;
 
-/** A policy to which one result costs as much as {@code resultCost} messages. */
-public JointPolicy(double resultCost) { this.resultCost = resultCost; }
+    /** A policy to which one result costs as much as {@code resultCost} messages. */
+    public JointPolicy(double resultCost) {
+        this.resultCost = resultCost;
+    }
 
     @Override
     public void put(Query query) {
@@ -97,7 +75,7 @@ public JointPolicy(double resultCost) { this.resultCost = resultCost; }
             remove(query.id());
             return;
         }
-        totalSize += formula.size();
+        cadence.addSize(formula.size());
         PricedItem[] read = formula.items().stream().map(this::source).toArray(PricedItem[]::new);
         Constraint constraint = new Constraint(formula, read, query.bound());
         for (int slot = 0; slot < read.length; slot++) {
@@ -140,8 +118,7 @@ public JointPolicy(double resultCost) { this.resultCost = resultCost; }
         if (before != null) {
             source.movement.observe(before, statement);
             if (statement.isRefresh()) {
-                refreshes++;
-                paidSinceSolve += Math.max(LEAST_PAYMENT, PAYMENT * source.readersSize);
+                cadence.refresh(source.readersSize);
             }
         }
         if (hadValue != source.hasValue()) {
@@ -166,10 +143,16 @@ public JointPolicy(double resultCost) { this.resultCost = resultCost; }
 
     @Override
     public void plan(long now, BiConsumer<String, Band> bands) {
-        if (solveDue && incomplete < constraints.size()) { solveAtOnce(); } else if (pricing == null && isDue(1)) { open(); }
-if (pricing != null && (shared.isEmpty() || isDue(LATEST))) { pricing.finish();
-close(); }
-boolean measured = false;
+        if (solveDue && incomplete < constraints.size()) {
+            solveAtOnce();
+        } else if (pricing == null && cadence.isDue(1)) {
+            open();
+        }
+        if (pricing != null && (shared.isEmpty() || cadence.isDue(LATEST))) {
+            pricing.finish();
+            close();
+        }
+        boolean measured = false;
         for (Constraint constraint : stale) {
             if (constraint.stale && constraint.missing == 0 && constraint.hasBands()) {
                 repair.enforce(constraint, HORIZON);
@@ -178,26 +161,52 @@ boolean measured = false;
             constraint.stale = false;
         }
         stale.clear();
-        recomputations += solved || measured ? 1 : 0; solved = false;
+        recomputations += solved || measured ? 1 : 0;
+        solved = false;
         flush(bands);
     }
 
-    @Override public Bargainer bargainer() { return this; }
+    @Override
+    public Bargainer bargainer() {
+        return this;
+    }
 
-@Override public void share(String item) { PricedItem source = sources.get(item);
-if (source != null) { source.shared = true; shared.add(source); } }
+    @Override
+    public void share(String item) {
+        PricedItem source = sources.get(item);
+        if (source != null) {
+            source.shared = true;
+            shared.add(source);
+        }
+    }
 
-@Override public void invite() { if (pricing == null && isDue(EARLIEST)) { open(); } }
+    @Override
+    public void invite() {
+        if (pricing == null && cadence.isDue(EARLIEST)) {
+            open();
+        }
+    }
 
-@Override public Map<String, Quote> quotes() { if (pricing == null) { return Map.of(); }
-Map<String, Quote> quotes = new HashMap<>();
-shared.forEach(source -> quotes.put(source.name, source.quote()));
-return quotes; }
+    @Override
+    public Map<String, Quote> quotes() {
+        if (pricing == null) {
+            return Map.of();
+        }
+        Map<String, Quote> quotes = new HashMap<>();
+        shared.forEach(source -> quotes.put(source.name, source.quote()));
+        return quotes;
+    }
 
-@Override public void hear(Map<String, Quote> elsewhere) { shared.forEach(source -> source.elsewhere = elsewhere.getOrDefault(source.name, source.elsewhere));
-if (pricing != null && pricing.step()) { close(); } }
+    @Override
+    public void hear(Map<String, Quote> elsewhere) {
+        shared.forEach(source -> source.elsewhere = elsewhere.getOrDefault(source.name, source.elsewhere));
+        if (pricing != null && pricing.step()) {
+            close();
+        }
+    }
 
-@Override public long recomputations() {
+    @Override
+    public long recomputations() {
         return recomputations;
     }
 
@@ -206,42 +215,59 @@ if (pricing != null && pricing.step()) { close(); } }
         solveDue = true;
     }
 
-    /** Whether so many times the refreshes between two solves have come. */
-private boolean isDue(double times) { double interval = Math.min(SOLVE_EVERY * stated, Math.max(stated / 2.0, refreshes / 4.0));
-return refreshes - refreshesAtSolve >= times * Math.max(LEAST_REFRESHES_BETWEEN_SOLVES, interval) && paidSinceSolve >= times * totalSize; }
+    /** New queries cannot wait for other shards. Their items' first bands stand only until the shards have agreed. */
+    private void solveAtOnce() {
+        Pricing alone = open();
+        if (!shared.isEmpty()) {
+            shared.forEach(source -> source.provisional |= source.band == 0);
+            alone.finish();
+            alone.sources().forEach(this::adopt);
+            constraints.values().forEach(this::markStale);
+            pricing = alone.again();
+        }
+    }
 
-/** New queries cannot wait for other shards. Their items' first bands stand only until the shards have agreed. */
-private void solveAtOnce() { Pricing alone = open();
-if (!shared.isEmpty()) { shared.forEach(source -> source.provisional |= source.band == 0);
-alone.finish();
-alone.sources().forEach(this::adopt);
-constraints.values().forEach(this::markStale);
-pricing = alone.again(); } }
+    private Pricing open() {
+        List<PricedItem> valued =
+                sources.values().stream().filter(PricedItem::isWanted).toList();
+        List<Constraint> complete = constraints.values().stream()
+                .filter(constraint -> constraint.missing == 0)
+                .toList();
+        estimateMovement(valued);
+        solveDue = false;
+        pricing = new Pricing(gauge, resultCost, valued, complete);
+        return pricing;
+    }
 
-private Pricing open() { List<PricedItem> valued = sources.values().stream().filter(PricedItem::isWanted).toList();
-List<Constraint> complete = constraints.values().stream().filter(constraint -> constraint.missing == 0).toList();
-estimateMovement(valued);
-solveDue = false;
-refreshesAtSolve = refreshes;
-paidSinceSolve = 0;
-pricing = new Pricing(gauge, resultCost, valued, complete);
-return pricing; }
+    private void close() {
+        for (PricedItem source : requireNonNull(pricing).sources()) {
+            if (source.isWanted()) {
+                adopt(source);
+            }
+            source.provisional = false;
+        }
+        constraints.values().forEach(this::markStale);
+        pricing = null;
+        solved = true;
+    }
 
-private void close() { for (PricedItem source : requireNonNull(pricing).sources()) { if (source.isWanted()) { adopt(source); }
-source.provisional = false; }
-constraints.values().forEach(this::markStale);
-pricing = null;
-solved = true; }
-
-private void adopt(PricedItem source) { source.anchor = source.value;
-source.reach = source.idealReach;
-if (source.provisional || isWorthChanging(source)) { source.band = source.idealBand;
-send(source); } else if (source.elsewhere.band() < source.band) { source.band = source.elsewhere.band(); source.yields = !source.sending; send(source); } }
+    private void adopt(PricedItem source) {
+        source.anchor = source.value;
+        source.reach = source.idealReach;
+        if (source.provisional || isWorthChanging(source)) {
+            source.band = source.idealBand;
+            send(source);
+        } else if (source.elsewhere.band() < source.band) {
+            source.band = source.elsewhere.band();
+            source.yields = !source.sending;
+            send(source);
+        }
+    }
 
     private void estimateMovement(List<PricedItem> valued) {
-        double fade = Math.exp((double) (refreshesAtSolve - refreshes) / (MEMORY * Math.max(1, valued.size())));
-        
-// An item that has not moved yet is taken to move, for its size, like the typical item that has.
+        double fade = cadence.beginSolve(valued.size());
+
+        // An item that has not moved yet is taken to move, for its size, like the typical item that has.
         double[] relative = valued.stream()
                 .filter(source -> source.movement.isKnown() && source.value != 0)
                 .mapToDouble(source -> source.movement.squaredJumps() / (source.value * source.value))
@@ -251,39 +277,33 @@ send(source); } else if (source.elsewhere.band() < source.band) { source.band = 
         for (PricedItem source : valued) {
             source.movement.fade(fade);
             source.movement.estimate(source.sent.at(source.value), typical * source.value * source.value);
-            source.cap = capFor(source);
+            source.setCap();
         }
-    }
-
-    /** While one of an item's queries cannot be evaluated, its band is kept to a few steps, and grows slowly. */
-    private static double capFor(PricedItem source) {
-        if (source.incompleteReaders == 0) {
-            source.refreshesWhileWaiting = 0;
-            return Double.POSITIVE_INFINITY;
-        }
-        int doublings = source.refreshesWhileWaiting / PATIENCE;
-        return Math.max(source.band, doublings == 0 ? 0 : Math.scalb(source.movement.step(), Math.min(doublings, 40)));
     }
 
     /** Whether the ideal band beats the one in force, counting refreshes and the load on the item's queries. */
     private boolean isWorthChanging(PricedItem source) {
-        double current = Math.min(source.sent.at(source.value), source.elsewhere.band()); double ideal = source.idealBand;
+        double current = Math.min(source.sent.at(source.value), source.elsewhere.band());
+        double ideal = source.idealBand;
         if (ideal == current || (ideal > current && credit < 0)) {
             return false;
         }
         if (current == 0 && !source.movement.isKnown()) {
             return true;
         }
-        double gain =
-                source.movement.messages(current) - source.movement.messages(ideal) + source.price() * (current - ideal);
+        double gain = source.movement.messages(current)
+                - source.movement.messages(ideal)
+                + source.price() * (current - ideal);
         return HORIZON * gain > (ideal > current ? 1 : Repair.TIGHTENING_COST);
     }
 
     /** Whether a source that has narrowed its own band should be given a range around its new value. */
     private boolean isWorthRestoring(PricedItem source) {
         double own = source.sent.at(source.value);
-// Another shard may have asked it to narrow faster.
-double current = source.shared ? Math.min(own, requireNonNull(source.statement).band()) : own; return own < source.band
+        // Another shard may have asked it to narrow faster.
+        double current =
+                source.shared ? Math.min(own, requireNonNull(source.statement).band()) : own;
+        return own < source.band
                 && credit >= 0
                 && HORIZON * (source.movement.messages(current) - source.movement.messages(source.band)) > 1;
     }
@@ -294,8 +314,10 @@ double current = source.shared ? Math.min(own, requireNonNull(source.statement).
         for (PricedItem source : sending) {
             source.sending = false;
             boolean follows = source.yields && source.band == source.elsewhere.band();
-source.yields = false;
-Band band = !source.hasValue() ? Band.EXACT : follows ? source.sent.within(Band.fixed(source.band)) : SafeRange.bandFor(source);
+            source.yields = false;
+            Band band = !source.hasValue()
+                    ? Band.EXACT
+                    : follows ? source.sent.within(Band.fixed(source.band)) : SafeRange.bandFor(source);
             if (!band.equals(source.sent)) {
                 source.sent = band;
                 source.band = band.width();
@@ -321,7 +343,7 @@ Band band = !source.hasValue() ? Band.EXACT : follows ? source.sent.within(Band.
     }
 
     private void changeCompleteness(PricedItem source, int change) {
-        stated -= change;
+        cadence.addItems(-change);
         for (int index = 0; index < source.readers.size(); index++) {
             Constraint constraint = source.readers.query(index);
             constraint.missing += change;
@@ -342,7 +364,7 @@ Band band = !source.hasValue() ? Band.EXACT : follows ? source.sent.within(Band.
 
     private void detach(Constraint constraint) {
         constraint.stale = false;
-        totalSize -= constraint.formula.size();
+        cadence.addSize(-constraint.formula.size());
         if (constraint.missing > 0) {
             countIncomplete(constraint, -1);
         }
@@ -359,7 +381,8 @@ Band band = !source.hasValue() ? Band.EXACT : follows ? source.sent.within(Band.
 
     private void forgetIfUnused(PricedItem source) {
         if (source.readers.size() == 0 && !source.hasValue()) {
-            sources.remove(source.name); shared.remove(source);
+            sources.remove(source.name);
+            shared.remove(source);
         }
     }
 

@@ -1,7 +1,6 @@
 package io.polyband.solver.joint;
+
 import io.polyband.band.Quote;
-
-
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
 import io.polyband.query.Readers;
@@ -10,9 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** An item as the policy sees it. */
 final class PricedItem {
     /** What a message costs if it crosses the source's own link, in messages within the job. */
-private static final double METERED_COST = 100;
+    private static final double METERED_COST = 100;
 
-final String name;
+    /** An item whose queries cannot be evaluated yet has its band doubled after this many refreshes. */
+    private static final int PATIENCE = 8;
+
+    final String name;
     final Readers<Constraint> readers = new Readers<>();
     final Movement movement = new Movement();
 
@@ -44,26 +46,27 @@ final String name;
 
     double idealReach;
 
-    /** What one unit of band costs the item's queries here. */ double ownPrice;
+    /** What one unit of band costs the item's queries here. */
+    double ownPrice;
 
-/** The same for one unit of reach. */
-double reachPrice;
+    /** The same for one unit of reach. */
+    double reachPrice;
 
-/** The greatest ideal load among its queries here, and their greatest bend by it. */
-double fullest;
+    /** The greatest ideal load among its queries here, and their greatest bend by it. */
+    double fullest;
 
-double sharpest;
+    double sharpest;
 
-/** The same figures for its queries in other shards, as last heard. */
-Quote elsewhere = Quote.NONE;
+    /** The same figures for its queries in other shards, as last heard. */
+    Quote elsewhere = Quote.NONE;
 
-boolean shared;
+    boolean shared;
 
-/** Whether its band was chosen before the other shards had been heard. */
-boolean provisional;
+    /** Whether its band was chosen before the other shards had been heard. */
+    boolean provisional;
 
-/** Whether the band that is to go out only follows another shard's narrower one, and so is no message. */
-boolean yields;
+    /** Whether the band that is to go out only follows another shard's narrower one, and so is no message. */
+    boolean yields;
 
     /** The part of that price which comes from queries with slack. */
     double slackPrice;
@@ -95,17 +98,40 @@ boolean yields;
         return Math.abs(value - anchor) <= reach;
     }
 
-/** What one of its messages costs. */
-double messageCost() { return statement != null && statement.metered() ? METERED_COST : 1; }
+    /** What one of its messages costs. */
+    double messageCost() {
+        return statement != null && statement.metered() ? METERED_COST : 1;
+    }
 
-/** What one unit of band costs all its queries, in its own messages. */
-double price() { return (ownPrice + elsewhere.bandPrice() * movement.variance()) / messageCost(); }
+    /** What one unit of band costs all its queries, in its own messages. */
+    double price() {
+        return (ownPrice + elsewhere.bandPrice() * movement.variance()) / messageCost();
+    }
 
-/** Whether a solve has to choose its band. */
-boolean isWanted() { return hasValue() && readers.size() > 0; }
+    /** While one of its queries cannot be evaluated, its band is kept to a few steps, and grows slowly. */
+    void setCap() {
+        if (incompleteReaders == 0) {
+            refreshesWhileWaiting = 0;
+            cap = Double.POSITIVE_INFINITY;
+        } else {
+            int doublings = refreshesWhileWaiting / PATIENCE;
+            cap = Math.max(band, doublings == 0 ? 0 : Math.scalb(movement.step(), Math.min(doublings, 40)));
+        }
+    }
 
+    /** Whether a solve has to choose its band. */
+    boolean isWanted() {
+        return hasValue() && readers.size() > 0;
+    }
 
-Quote quote() { double variance = movement.variance();
-boolean known = Double.isFinite((ownPrice + reachPrice) / variance);
-return new Quote(known ? ownPrice / variance : 0, known ? reachPrice / variance : 0, fullest, sharpest, provisional ? Double.POSITIVE_INFINITY : band); }
+    Quote quote() {
+        double variance = movement.variance();
+        boolean known = Double.isFinite((ownPrice + reachPrice) / variance);
+        return new Quote(
+                known ? ownPrice / variance : 0,
+                known ? reachPrice / variance : 0,
+                fullest,
+                sharpest,
+                provisional ? Double.POSITIVE_INFINITY : band);
+    }
 }

@@ -1,8 +1,7 @@
 package io.polyband.solver.joint;
-import java.util.Arrays;
-
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -29,12 +28,12 @@ final class Pricing {
     private static final double SLACK = 0.9;
 
     /** Where results have a cost, a query below this load is slack: its price moves little, so one step a sweep will do. */
-private static final double ROOMY = 0.6;
+    private static final double ROOMY = 0.6;
 
-/** Shards exchange prices after so many rounds. With many more, each would answer stale prices, and they would swing. */
-private static final int ROUNDS_PER_STEP = 2;
+    /** Shards exchange prices after so many rounds. With many more, each would answer stale prices, and they would swing. */
+    private static final int ROUNDS_PER_STEP = 2;
 
-private static final int MAX_PASSES = 8;
+    private static final int MAX_PASSES = 8;
 
     /** Passes end once no band changes by more than this factor. */
     private static final double SETTLED = 1.5;
@@ -59,70 +58,106 @@ private static final int MAX_PASSES = 8;
 
     private static final int MAX_RETREATS = 12;
 
-    private final Sensitivity gauge; private final double resultCost;
+    private final Sensitivity gauge;
+    private final double resultCost;
     private final List<PricedItem> sources;
     private final List<Constraint> constraints;
 
-/** The ideal bands at the beginning of the pass. */
-private final double[] before;
+    /** The ideal bands at the beginning of the pass. */
+    private final double[] before;
 
-private List<Constraint> tight = List.of();
-private int round;
-private boolean fitted;
-private int passes;
+    private List<Constraint> tight = List.of();
+    private int round;
+    private boolean fitted;
+    private int passes;
 
     /** Takes the sources that have a value, and the constraints that lack none. */
     Pricing(Sensitivity gauge, double resultCost, List<PricedItem> sources, List<Constraint> constraints) {
-        this.gauge = gauge; this.resultCost = resultCost;
+        this.gauge = gauge;
+        this.resultCost = resultCost;
         this.sources = sources;
-        this.constraints = constraints; before = new double[sources.size()]; sources.forEach(Pricing::seed); }
+        this.constraints = constraints;
+        before = new double[sources.size()];
+        sources.forEach(Pricing::seed);
+    }
 
-
-
-List<PricedItem> sources() { return sources; }
-/** The same problem, to be solved once more from the prices that have been found. */
-Pricing again() { return new Pricing(gauge, resultCost, sources, constraints); }
-
+    List<PricedItem> sources() {
+        return sources;
+    }
+    /** The same problem, to be solved once more from the prices that have been found. */
+    Pricing again() {
+        return new Pricing(gauge, resultCost, sources, constraints);
+    }
 
     /** Solves to the end, with the other shards' quotes as they are. */
-void finish() { for (boolean done = false; !done; ) { done = step(); } }
-/**
- * Goes on until the other shards' quotes are needed again. Returns true at the end, when each source has its ideal band and
- * reach. It leaves the constraints' gains out of date.
- */
-boolean step() { if (round < SWEEPS * ROUNDS) { runRounds();
-return false; }
-if (!fitted) { fitBands();
-constraints.forEach(gauge::measureBend);
-sources.forEach(Pricing::priceRange);
-fitted = true;
-return false; }
-boolean settled = true;
-for (int index = 0; index < before.length; index++) { settled &= moveOn(sources.get(index), before[index]); }
-round = 0;
-fitted = false;
-if (++passes < MAX_PASSES && !settled) { return false; }
-sources.forEach(Pricing::dropIfUseless);
-return true; }
+    void finish() {
+        for (boolean done = false; !done; ) {
+            done = step();
+        }
+    }
+    /**
+     * Goes on until the other shards' quotes are needed again. Returns true at the end, when each source has its ideal band and
+     * reach. It leaves the constraints' gains out of date.
+     */
+    boolean step() {
+        if (round < SWEEPS * ROUNDS) {
+            runRounds();
+            return false;
+        }
+        if (!fitted) {
+            fitBands();
+            constraints.forEach(gauge::measureBend);
+            sources.forEach(Pricing::priceRange);
+            fitted = true;
+            return false;
+        }
+        boolean settled = true;
+        for (int index = 0; index < before.length; index++) {
+            settled &= moveOn(sources.get(index), before[index]);
+        }
+        round = 0;
+        fitted = false;
+        if (++passes < MAX_PASSES && !settled) {
+            return false;
+        }
+        sources.forEach(Pricing::dropIfUseless);
+        return true;
+    }
 
-private void runRounds() { if (round == 0) { constraints.forEach(this::measure);
-Arrays.setAll(before, index -> sources.get(index).idealBand); }
-if (round % ROUNDS == 0) { tight = setSlackAside();
-sumPrices(); }
-for (int end = round + ROUNDS_PER_STEP; round < end; round++) { chooseBands();
-tight.forEach(this::reprice);
-sumPrices(); }
-if (round == SWEEPS * ROUNDS) { constraints.forEach(constraint -> constraint.lastLoad = constraint.idealLoad());
-sources.forEach(Pricing::findFullest); } }
+    private void runRounds() {
+        if (round == 0) {
+            constraints.forEach(this::measure);
+            Arrays.setAll(before, index -> sources.get(index).idealBand);
+        }
+        if (round % ROUNDS == 0) {
+            tight = setSlackAside();
+            sumPrices();
+        }
+        for (int end = round + ROUNDS_PER_STEP; round < end; round++) {
+            chooseBands();
+            tight.forEach(this::reprice);
+            sumPrices();
+        }
+        if (round == SWEEPS * ROUNDS) {
+            constraints.forEach(constraint -> constraint.lastLoad = constraint.idealLoad());
+            sources.forEach(Pricing::findFullest);
+        }
+    }
 
-private static void findFullest(PricedItem source) { source.fullest = 0;
-for (int index = 0; index < source.readers.size(); index++) { Constraint constraint = source.readers.query(index);
-source.fullest = constraint.missing == 0 ? Math.max(source.fullest, constraint.lastLoad) : source.fullest; } }
+    private static void findFullest(PricedItem source) {
+        source.fullest = 0;
+        for (int index = 0; index < source.readers.size(); index++) {
+            Constraint constraint = source.readers.query(index);
+            source.fullest = constraint.missing == 0 ? Math.max(source.fullest, constraint.lastLoad) : source.fullest;
+        }
+    }
 
-/** At the ends of a double's range the estimates overflow. Band 0 is safe whatever they were. */
-private static void dropIfUseless(PricedItem source) { boolean usable = Double.isFinite(source.idealBand + source.idealReach);
-source.idealBand = !usable || source.idealBand < USELESS * source.movement.step() ? 0 : source.idealBand;
-source.idealReach = usable ? source.idealReach : 0; }
+    /** At the ends of a double's range the estimates overflow. Band 0 is safe whatever they were. */
+    private static void dropIfUseless(PricedItem source) {
+        boolean usable = Double.isFinite(source.idealBand + source.idealReach);
+        source.idealBand = !usable || source.idealBand < USELESS * source.movement.step() ? 0 : source.idealBand;
+        source.idealReach = usable ? source.idealReach : 0;
+    }
 
     private static void seed(PricedItem source) {
         double least = source.movement.step() > 0 ? USELESS * source.movement.step() : 1e-6 * Math.abs(source.value);
@@ -142,7 +177,7 @@ source.idealReach = usable ? source.idealReach : 0; }
             gauge.measureIdeal(constraint);
         }
         constraint.results.estimate(constraint);
-boolean cheapest = constraint.price <= constraint.leastPrice;
+        boolean cheapest = constraint.price <= constraint.leastPrice;
         constraint.leastPrice = leastPrice(constraint);
         if (constraint.price == 0) {
             constraint.price = constraint.leastPrice / LEAST_PRICE;
@@ -159,8 +194,12 @@ boolean cheapest = constraint.price <= constraint.leastPrice;
         List<Constraint> tight = new ArrayList<>();
         for (Constraint constraint : constraints) {
             double load = constraint.idealLoad();
-if (resultCost > 0 ? load > ROOMY : load > SLACK || constraint.price > constraint.leastPrice) { tight.add(constraint); } else {
-if (resultCost > 0) { reprice(constraint); }
+            if (resultCost > 0 ? load > ROOMY : load > SLACK || constraint.price > constraint.leastPrice) {
+                tight.add(constraint);
+            } else {
+                if (resultCost > 0) {
+                    reprice(constraint);
+                }
                 for (int slot = 0; slot < constraint.sources.length; slot++) {
                     constraint.sources[slot].slackPrice += constraint.price * constraint.gain[slot];
                 }
@@ -178,19 +217,23 @@ if (resultCost > 0) { reprice(constraint); }
                 constraint.sources[slot].ownPrice += constraint.price * constraint.gain[slot];
             }
         }
-        }
+    }
 
-private void chooseBands() { for (PricedItem source : sources) { if (source.idealBand > 0) { // Exact where messages fall with the square of the band, and a cautious step elsewhere.
+    private void chooseBands() {
+        for (PricedItem source : sources) {
+            if (source.idealBand
+                    > 0) { // Exact where messages fall with the square of the band, and a cautious step elsewhere.
                 double band = source.idealBand * Math.cbrt(source.movement.saving(source.idealBand) / source.price());
                 source.idealBand = Double.isNaN(band) ? 0 : Math.min(band, widest(source));
             }
         }
     }
 
-    private void reprice(Constraint constraint) { double load = Math.min(1e3, Math.max(1e-2, constraint.idealLoad()));
-double forResults = resultCost > 0 ? constraint.results.step(constraint.price, load, resultCost) : 0;
-constraint.price = Math.max(Math.max(constraint.price * load * load, forResults), constraint.leastPrice); }
-
+    private void reprice(Constraint constraint) {
+        double load = Math.min(1e3, Math.max(1e-2, constraint.idealLoad()));
+        double forResults = resultCost > 0 ? constraint.results.step(constraint.price, load, resultCost) : 0;
+        constraint.price = Math.max(Math.max(constraint.price * load * load, forResults), constraint.leastPrice);
+    }
 
     private static double leastPrice(Constraint constraint) {
         double messages = 0;
@@ -205,10 +248,16 @@ constraint.price = Math.max(Math.max(constraint.price * load * load, forResults)
     }
 
     /** Scales each band by its fullest query, which makes every load right whether or not the prices have settled. Where results have a cost, room that is left is no waste. */
-    private void fitBands() { for (PricedItem source : sources) { if (source.idealBand > 0) { double scale = FULL_LOAD / Math.max(source.fullest, source.elsewhere.load());
-source.idealBand = Math.min(source.idealBand * (resultCost == 0 ? scale : Math.min(1, scale)), widest(source)); } } }
+    private void fitBands() {
+        for (PricedItem source : sources) {
+            if (source.idealBand > 0) {
+                double scale = FULL_LOAD / Math.max(source.fullest, source.elsewhere.load());
+                source.idealBand =
+                        Math.min(source.idealBand * (resultCost == 0 ? scale : Math.min(1, scale)), widest(source));
+            }
+        }
+    }
 
-    
     private static void priceRange(PricedItem source) {
         double reachPrice = 0;
         double sharpest = 0;
@@ -220,12 +269,15 @@ source.idealBand = Math.min(source.idealBand * (resultCost == 0 ? scale : Math.m
                 sharpest = Math.max(sharpest, bend);
             }
         }
-        source.reachPrice = reachPrice; source.sharpest = sharpest; }
+        source.reachPrice = reachPrice;
+        source.sharpest = sharpest;
+    }
 
-/** Chooses the item's range, and the band to measure with next. Returns whether both have settled. */
-private static boolean moveOn(PricedItem source, double bandBefore) { double reachPrice = source.reachPrice + source.elsewhere.rangePrice() * source.movement.variance();
-double sharpest = Math.max(source.sharpest, source.elsewhere.bend());
-// Leaving a range of radius r costs EXIT_COST·variance/r², and keeping it costs reachPrice·r.
+    /** Chooses the item's range, and the band to measure with next. Returns whether both have settled. */
+    private static boolean moveOn(PricedItem source, double bandBefore) {
+        double reachPrice = source.reachPrice + source.elsewhere.rangePrice() * source.movement.variance();
+        double sharpest = Math.max(source.sharpest, source.elsewhere.bend());
+        // Leaving a range of radius r costs EXIT_COST·variance/r², and keeping it costs reachPrice·r.
         double reach = Math.cbrt(2 * EXIT_COST * source.messageCost() * source.movement.variance() / reachPrice);
         double widest = Math.min(MAX_RANGE_LOAD / sharpest, MAX_GROWTH * (source.idealBand + source.movement.step()));
         reach = reach < widest ? reach : widest;

@@ -129,7 +129,9 @@ final class Repair {
         double share = constraint.share(slot, source.band);
         double cut = depthOfCut(source, share, excess);
         double refreshes = source.movement.messages(source.band * (1 - cut)) - source.movement.messages(source.band);
-        return source.messageCost() * (horizon * refreshes + (source.sending ? 0 : TIGHTENING_COST)) / Math.min(excess, cut * share);
+        return source.messageCost()
+                * (horizon * refreshes + (source.sending ? 0 : TIGHTENING_COST))
+                / Math.min(excess, cut * share);
     }
 
     private static double depthOfCut(PricedItem source, double share, double excess) {

@@ -97,7 +97,7 @@ class JointPolicyTest {
                 .containsOnly(Alert.Verdict.YES, Alert.Verdict.NO);
         assertThat(near.audit().violations()).isZero();
         assertThat(withAlert(5_000, ticks).messages())
-                .isEqualTo(joint(Query.of("q", "a*b + c*d", Bound.absolute(210)), ticks)
+                .isEqualTo(byDefault(Query.of("q", "a*b + c*d", Bound.absolute(210)), ticks)
                         .messages());
     }
 
@@ -130,6 +130,10 @@ class JointPolicyTest {
     private static Replay withAlert(double threshold, List<Tick> ticks) {
         Query query =
                 Query.of("q", "a*b + c*d", Bound.absolute(210), null, List.of(new Alert("alert", true, threshold)));
+        return byDefault(query, ticks);
+    }
+
+    private static Replay byDefault(Query query, List<Tick> ticks) {
         return Replay.of(List.of(query), ticks, Policies.create(BandSettings.DEFAULTS), () -> 0);
     }
 

@@ -50,7 +50,8 @@ class PaperPoliciesTest {
     void withNoDelayEveryDefinedResultIsOkAndTrue(@ForAll long seed, @ForAll Model model, @ForAll Signs signs) {
         Random random = new Random(seed);
         BandSettings settings = new BandSettings(
-                pick(random, List.of(OPTIMAL_REFRESH, DUAL_DAB, AAO, PERCENT)), 0,
+                pick(random, List.of(OPTIMAL_REFRESH, DUAL_DAB, AAO, PERCENT)),
+                0,
                 model,
                 pick(random, List.of(0.0, 1.0, 20.0)),
                 signs,
