@@ -1,6 +1,5 @@
 package io.polyband.coordinator;
 
-
 import io.polyband.coordinator.Result.Fault;
 import io.polyband.coordinator.Result.Status;
 import io.polyband.expression.Enclosure;

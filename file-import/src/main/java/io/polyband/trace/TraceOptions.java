@@ -1,6 +1,5 @@
 package io.polyband.trace;
 
-
 import io.polyband.input.BadInputException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;

@@ -131,7 +131,8 @@ final class Chain implements AutoCloseable {
                 List.of(1),
                 List.of(new Progress.Partition(0, 0, time + 1, time + 1, time + 1, TickClock.NONE)),
                 Progress.Loss.NONE);
-        clock.processElement(0, new StreamRecord<>(new ReaderReport(new Flush(0, sent.toLongArray()), progress)));
+        clock.processElement(
+                0, new StreamRecord<>(new ReaderReport(new Flush(0, sent.toLongArray()), progress, false)));
         plan();
         for (TickBatch.Builder builder : batches.values()) {
             TickBatch batch = builder.build(0, Progress.Loss.NONE, null);

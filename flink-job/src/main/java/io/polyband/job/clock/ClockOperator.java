@@ -37,6 +37,8 @@ public final class ClockOperator extends Stage<Cut> {
     /** Every epoch costs each subtask a message from each subtask before it, and this much time adds to the latency. */
     private static final long SHORTEST_EPOCH_MS = 3;
 
+    private static final long EPOCH_ON_BACKLOG_MS = 30;
+
     private final TickSettings settings;
     private ListState<byte[]> state;
     private Sequencer sequencer;
@@ -103,13 +105,13 @@ public final class ClockOperator extends Stage<Cut> {
 
     private void hearReader(ReaderReport report) {
         sequencer.accept(report.flush(), report.progress());
-        cutSoon();
+        cutWithin(report.onBacklog() ? EPOCH_ON_BACKLOG_MS : SHORTEST_EPOCH_MS);
     }
 
     private void hearQueries(QueryNews news) {
         if (news.change() != null) {
             sequencer.accept(news.change());
-            cutSoon();
+            cutWithin(SHORTEST_EPOCH_MS);
         } else if (news.start() != null) {
             Inheritance inheritance = news.start().inheritance();
             inherited = inheritance == null ? Totals.ZERO : inheritance.totals();
@@ -118,12 +120,12 @@ public final class ClockOperator extends Stage<Cut> {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
-    private void cutSoon() {
-        if (Math.abs(now() - cutAt) >= SHORTEST_EPOCH_MS) {
+    private void cutWithin(long millis) {
+        if (Math.abs(now() - cutAt) >= millis) {
             cutIfNews();
         } else if (!cutIsTimed && sequencer.hasNews()) {
             cutIsTimed = true;
-            getProcessingTimeService().registerTimer(cutAt + SHORTEST_EPOCH_MS, due -> {
+            getProcessingTimeService().registerTimer(cutAt + millis, due -> {
                 cutIsTimed = false;
                 cutIfNews();
             });

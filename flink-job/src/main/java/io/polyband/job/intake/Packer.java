@@ -36,7 +36,7 @@ final class Packer implements PartitionReader.Output {
     }
 
     /** All that has come since the last call. A lane without ticks gets a batch only if all lanes must hear something. */
-    Fetch pack(Progress progress) {
+    Fetch pack(Progress progress, boolean onBacklog) {
         Progress.Loss loss = progress.loss();
         boolean forView = topics.events() != null;
         boolean toAll = forView || !loss.ranks().isEmpty() || loss.until() != lostUntil;
@@ -49,7 +49,8 @@ final class Packer implements PartitionReader.Output {
                 sent.set(lane);
             }
         }
-        Fetch fetch = new Fetch(batches, new ReaderReport(new Flush(reader, sent.toLongArray()), progress), unreadable);
+        Fetch fetch = new Fetch(
+                batches, new ReaderReport(new Flush(reader, sent.toLongArray()), progress, onBacklog), unreadable);
         unreadable = new ArrayList<>();
         return fetch;
     }

@@ -51,6 +51,7 @@ final class Surveyor implements AutoCloseable {
     private final BlockingQueue<Survey> surveys = new ArrayBlockingQueue<>(MOST_UNTAKEN);
     private final Set<TopicPartition> partitions = ConcurrentHashMap.newKeySet();
     private volatile long briskSince = System.nanoTime();
+    private volatile boolean onBacklog;
     private volatile boolean closed;
 
     /** As of the last answer; empty after a failure. */
@@ -76,6 +77,11 @@ final class Surveyor implements AutoCloseable {
     /** Asks as often as it may for a while, since ticks are waiting for the clock. */
     void hurry() {
         briskSince = System.nanoTime();
+    }
+
+    /** While reading is far from the ends that are known, there is no hurry to learn newer ones. */
+    void setBacklog(boolean far) {
+        onBacklog = far;
     }
 
     boolean isBrisk() {
@@ -159,7 +165,7 @@ final class Surveyor implements AutoCloseable {
         long wanted = Math.max(
                 topics.ticks().lateness().toMillis() / 20,
                 shapes.stream().mapToLong(Survey.Shape::size).sum() / 2);
-        return isBrisk() && !shapes.isEmpty()
+        return isBrisk() && !onBacklog && !shapes.isEmpty()
                 ? Math.max(SHORTEST_PERIOD_MS, Math.min(LONGEST_PERIOD_MS, wanted))
                 : LONGEST_PERIOD_MS;
     }

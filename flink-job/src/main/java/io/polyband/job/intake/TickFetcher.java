@@ -48,6 +48,9 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
     /** On a backlog no one waits for a few milliseconds, so ticks are gathered until there are this many. */
     private static final int FULL_FETCH = 16_384;
 
+    /** With this many records unread, surveys and epochs come less often. */
+    private static final int BACKLOG = 8 * FULL_FETCH;
+
     /** Few enough records to stay in the processor's cache, and to pause a partition in time. */
     private static final int POLL_RECORDS = 1_000;
 
@@ -271,7 +274,9 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
         pendingRecords = partitions.values().stream()
                 .mapToLong(partition -> partition.progress.unread())
                 .sum();
-        reads.add(new Read(packer.pack(progress.report(handedOverAt)), bookmarks, gathered, gatheredBytes));
+        surveyor.setBacklog(isOnBacklog());
+        reads.add(new Read(
+                packer.pack(progress.report(handedOverAt), isOnBacklog()), bookmarks, gathered, gatheredBytes));
         gatheredBytes = 0;
         gathered = 0;
         surveyed = false;
@@ -297,6 +302,10 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
             surveyor.hurry();
         }
         pacedBy = pace.time();
+    }
+
+    private boolean isOnBacklog() {
+        return pendingRecords >= BACKLOG;
     }
 
     private PartitionReader reader(TopicPartition name) {
