@@ -21,7 +21,7 @@ class StatisticsTest {
     @ParameterizedTest
     @ValueSource(strings = {"at-least-once", "exactly-once"})
     void everyResultUpToTheirTimeCanBeReadBeforeTheyCan(String delivery) {
-        // Each tick moves every query, so the coordinators are far behind the timeline.
+        // Each tick moves every query, so the coordinators are far behind the filter.
         String yaml = IntStream.range(0, QUERIES)
                 .mapToObj("  - {id: q%d, expression: x, bound: 1}\n"::formatted)
                 .collect(Collectors.joining("", "queries:\n", ""));
