@@ -24,6 +24,8 @@ import org.apache.kafka.common.quota.ClientQuotaEntity;
 
 /** What an operator, or time, may do to a job's topics. */
 public record TopicAdmin(Config config) {
+private static final long END = -1;
+
 
     public void growTicks(int partitions) {
         perform(admin -> admin.createPartitions(
@@ -41,9 +43,9 @@ public record TopicAdmin(Config config) {
                 .until(() -> Topics.ensure(resized, config.name(), topic).get(0).presence() == Topics.Presence.CREATED);
     }
 
-    public void expireTicks(int partition) {
-        TopicPartition name = new TopicPartition(Topic.TICKS.of(config.name()), partition);
-        perform(admin -> admin.deleteRecords(Map.of(name, RecordsToDelete.beforeOffset(-1)))
+    public void expireTicks(int partition) { delete(Topic.TICKS, partition, END); }
+
+public void delete(Topic topic, int partition, long beforeOffset) { TopicPartition name = new TopicPartition(topic.of(config.name()), partition); perform(admin -> admin.deleteRecords(Map.of(name, RecordsToDelete.beforeOffset(beforeOffset)))
                 .all());
     }
 
@@ -57,9 +59,7 @@ public record TopicAdmin(Config config) {
                 .all());
         await().atMost(JobTopics.PATIENCE)
                 .ignoreExceptions()
-                .untilAsserted(() -> perform(admin -> admin.deleteRecords(
-                                Map.of(new TopicPartition(name, 0), RecordsToDelete.beforeOffset(-1)))
-                        .all()));
+                .untilAsserted(() -> delete(Topic.QUERIES, 0, END));
     }
 
     /** Limits the job's readers of the queries topic to so many bytes a second, or with null no longer. */

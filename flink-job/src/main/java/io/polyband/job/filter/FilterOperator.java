@@ -9,7 +9,7 @@ import io.polyband.filter.Filter;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
-import io.polyband.job.intake.Origin;
+import io.polyband.job.intake.RawRecord;
 import io.polyband.job.intake.SetAside;
 import io.polyband.job.intake.TickBatch;
 import io.polyband.job.sink.Outgoing;
@@ -76,7 +76,7 @@ public final class FilterOperator extends Stage<Statements> {
     private MapState<String, byte[]> itemState;
     private LaneGroup group;
     private Counter deadLetters;
-    private @Nullable Origin lastSetAside;
+    private @Nullable RawRecord lastSetAside;
     private volatile long loopDelay;
 
     private FilterOperator(
@@ -193,12 +193,12 @@ public final class FilterOperator extends Stage<Statements> {
 
     /** Makes one dead letter of a record's ticks. The record is missing only if the reader's wall clock is behind this clock. */
     @SuppressWarnings("ReferenceEquality") // The ticks of one record come one after another.
-    private void setAside(Tick tick, long clock, @Nullable Origin origin) {
+    private void setAside(Tick tick, long clock, @Nullable RawRecord origin) {
         if (origin == null || origin != lastSetAside) {
             lastSetAside = origin;
             String reason = "ts %s is further behind the clock (%s) than ticks.max-behind allows, so '%s' is stale"
                     .formatted(Instant.ofEpochMilli(tick.ts()), Instant.ofEpochMilli(clock), tick.item());
-            Origin record = origin != null ? origin : new Origin("", -1, -1, null, TickJson.write(tick));
+            RawRecord record = origin != null ? origin : new RawRecord("", -1, -1, null, TickJson.write(tick));
             deadLetters.inc();
             write(SetAside.DEAD_LETTERS, null, record.toDeadLetter(reason).toJson());
         }

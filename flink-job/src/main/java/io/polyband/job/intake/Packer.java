@@ -26,7 +26,7 @@ final class Packer implements PartitionReader.Output {
     }
 
     @Override
-    public void tick(Tick tick, int rank, @Nullable Origin origin) {
+    public void tick(Tick tick, int rank, @Nullable RawRecord origin) {
         lanes[topics.lane(tick)].add(tick, rank, origin);
     }
 

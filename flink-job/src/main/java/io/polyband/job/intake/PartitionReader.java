@@ -16,7 +16,7 @@ final class PartitionReader {
     /** Takes what a partition's records hold. */
     interface Output {
         /** {@code origin} is the tick's record if the filter may have to make a dead letter of it. */
-        void tick(Tick tick, int rank, @Nullable Origin origin);
+        void tick(Tick tick, int rank, @Nullable RawRecord origin);
 
         void unreadable(DeadLetter letter);
     }
@@ -40,13 +40,13 @@ final class PartitionReader {
             bytes += Math.max(0, record.serializedValueSize()) + Math.max(0, record.serializedKeySize());
             try {
                 List<Tick> decoded = decoder.decode(record.key(), record.value(), record.timestamp(), now + maxAhead);
-                Origin origin = null;
+                RawRecord origin = null;
                 for (int index = 0; index < decoded.size(); index++) {
                     Tick tick = decoded.get(index);
                     progress.tick(tick.ts(), now);
                     // Only the filter knows the clock, but that is never ahead of the wall clock.
                     boolean mayBeRefused = now - tick.ts() > maxBehind;
-                    origin = origin == null && mayBeRefused ? Origin.of(record) : origin;
+                    origin = origin == null && mayBeRefused ? RawRecord.of(record) : origin;
                     out.tick(tick, progress.rank(), mayBeRefused ? origin : null);
                 }
                 if (!decoded.isEmpty()) {

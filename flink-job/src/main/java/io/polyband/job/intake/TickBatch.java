@@ -21,7 +21,7 @@ public record TickBatch(
         int lane,
         int reader,
         byte[] ticks,
-        List<Origin> origins,
+        List<RawRecord> origins,
         Progress.Loss loss,
         @Nullable Progress progress) {
     private static final byte[] EMPTY = {};
@@ -37,7 +37,7 @@ public record TickBatch(
     /** Takes a batch's ticks. */
     public interface Receiver {
         /** Takes a tick, the rank of its partition, and its record if that was sent along. */
-        void accept(Tick tick, int rank, @Nullable Origin origin);
+        void accept(Tick tick, int rank, @Nullable RawRecord origin);
     }
 
     public void forEach(Names names, Receiver each) {
@@ -63,7 +63,7 @@ public record TickBatch(
     /** Gathers one lane's ticks, batch after batch. Not thread-safe. */
     public static final class Builder {
         private final int lane;
-        private final List<Origin> origins = new ArrayList<>();
+        private final List<RawRecord> origins = new ArrayList<>();
         private ByteBuffer out = ByteBuffer.allocate(4096);
 
         public Builder(int lane) {
@@ -72,7 +72,7 @@ public record TickBatch(
 
         /** Adds a tick, and with it its record if one is given. */
         @SuppressWarnings("ReferenceEquality") // The ticks of one record come one after another.
-        public void add(Tick tick, int rank, @Nullable Origin origin) {
+        public void add(Tick tick, int rank, @Nullable RawRecord origin) {
             byte[] name = tick.item().getBytes(UTF_8);
             if (out.remaining() < name.length + MOST_BYTES_BESIDE_NAME) {
                 out = ByteBuffer.allocate(2 * (out.capacity() + name.length)).put(out.flip());

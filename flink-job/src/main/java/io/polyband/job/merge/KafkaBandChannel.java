@@ -11,6 +11,9 @@ import io.polyband.topic.Topic;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import io.polyband.filter.Band;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -48,6 +51,9 @@ final class KafkaBandChannel implements BandChannel {
     /** Each item's newest band, in the order of sending. */
     private final Map<String, BandRecord> newest = new LinkedHashMap<>();
 
+    /** Bands of 0 that the broker has taken. They are the last of every item that is no longer read, and need no repeating. */
+    private final Queue<BandRecord> settled = new ConcurrentLinkedQueue<>();
+
     private @Nullable Future<RecordMetadata> probe;
     private long probedAt;
     private boolean failed;
@@ -60,6 +66,9 @@ final class KafkaBandChannel implements BandChannel {
 
     @Override
     public synchronized void send(BandRecord band) {
+        for (BandRecord done = settled.poll(); done != null; done = settled.poll()) {
+            newest.remove(done.item(), done);
+        }
         newest.remove(band.item());
         newest.put(band.item(), band);
         try {
@@ -86,7 +95,7 @@ final class KafkaBandChannel implements BandChannel {
 
     private void write(BandRecord band) throws InterruptedException, ExecutionException, TimeoutException {
         Future<RecordMetadata> sent = producer.send(
-                new ProducerRecord<>(Topic.BANDS.of(job), band.item().getBytes(UTF_8), band.toJson()));
+                new ProducerRecord<>(Topic.BANDS.of(job), band.item().getBytes(UTF_8), band.toJson()), (at, failure) -> { if (failure == null && band.band().equals(Band.EXACT)) { settled.add(band); } });
         if (sent.isDone()) {
             probe = sent;
             checkProbe();

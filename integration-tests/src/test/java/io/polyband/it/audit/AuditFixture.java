@@ -10,6 +10,7 @@ import io.polyband.config.ConfigFile;
 import io.polyband.it.Command;
 import io.polyband.it.JobTopics;
 import io.polyband.it.SharedBroker;
+import io.polyband.it.TopicAdmin;
 import io.polyband.query.Bound;
 import io.polyband.query.Digest;
 import io.polyband.query.Query;
@@ -111,15 +112,9 @@ abstract class AuditFixture {
         }
     }
 
-    void delete(Topic topic, int partition, long beforeOffset) throws ExecutionException, InterruptedException {
+    void delete(Topic topic, int partition, long beforeOffset) {
         topics.flush();
-        try (Admin admin = Clients.admin(config.kafka())) {
-            admin.deleteRecords(Map.of(
-                            new TopicPartition(topic.of(config.name()), partition),
-                            RecordsToDelete.beforeOffset(beforeOffset)))
-                    .all()
-                    .get();
-        }
+        new TopicAdmin(config).delete(topic, partition, beforeOffset);
     }
 
     static String digest(String expression) {

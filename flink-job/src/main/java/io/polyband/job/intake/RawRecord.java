@@ -6,10 +6,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The record that a tick came in, in case the filter has to make a dead letter of it. */
 @SuppressWarnings("ArrayRecordComponent") // It is never changed or compared.
-public record Origin(String topic, int partition, long offset, byte @Nullable [] key, byte[] value) {
+public record RawRecord(String topic, int partition, long offset, byte @Nullable [] key, byte[] value) {
 
-    static Origin of(ConsumerRecord<byte[], byte[]> record) {
-        return new Origin(record.topic(), record.partition(), record.offset(), record.key(), record.value());
+    static RawRecord of(ConsumerRecord<byte[], byte[]> record) {
+        return new RawRecord(record.topic(), record.partition(), record.offset(), record.key(), record.value());
     }
 
     public DeadLetter toDeadLetter(String reason) {
