@@ -24,8 +24,7 @@ import org.apache.kafka.common.quota.ClientQuotaEntity;
 
 /** What an operator, or time, may do to a job's topics. */
 public record TopicAdmin(Config config) {
-private static final long END = -1;
-
+    private static final long END = -1;
 
     public void growTicks(int partitions) {
         perform(admin -> admin.createPartitions(
@@ -43,9 +42,13 @@ private static final long END = -1;
                 .until(() -> Topics.ensure(resized, config.name(), topic).get(0).presence() == Topics.Presence.CREATED);
     }
 
-    public void expireTicks(int partition) { delete(Topic.TICKS, partition, END); }
+    public void expireTicks(int partition) {
+        delete(Topic.TICKS, partition, END);
+    }
 
-public void delete(Topic topic, int partition, long beforeOffset) { TopicPartition name = new TopicPartition(topic.of(config.name()), partition); perform(admin -> admin.deleteRecords(Map.of(name, RecordsToDelete.beforeOffset(beforeOffset)))
+    public void delete(Topic topic, int partition, long beforeOffset) {
+        TopicPartition name = new TopicPartition(topic.of(config.name()), partition);
+        perform(admin -> admin.deleteRecords(Map.of(name, RecordsToDelete.beforeOffset(beforeOffset)))
                 .all());
     }
 
@@ -57,9 +60,7 @@ public void delete(Topic topic, int partition, long beforeOffset) { TopicPartiti
         perform(admin -> admin.incrementalAlterConfigs(
                         Map.of(new ConfigResource(ConfigResource.Type.TOPIC, name), List.of(deletable)))
                 .all());
-        await().atMost(JobTopics.PATIENCE)
-                .ignoreExceptions()
-                .untilAsserted(() -> delete(Topic.QUERIES, 0, END));
+        await().atMost(JobTopics.PATIENCE).ignoreExceptions().untilAsserted(() -> delete(Topic.QUERIES, 0, END));
     }
 
     /** Limits the job's readers of the queries topic to so many bytes a second, or with null no longer. */

@@ -3,6 +3,7 @@ package io.polyband.job.merge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.feed.BandRecord;
+import io.polyband.filter.Band;
 import io.polyband.provision.Topics;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
@@ -13,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import io.polyband.filter.Band;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -95,7 +95,12 @@ final class KafkaBandChannel implements BandChannel {
 
     private void write(BandRecord band) throws InterruptedException, ExecutionException, TimeoutException {
         Future<RecordMetadata> sent = producer.send(
-                new ProducerRecord<>(Topic.BANDS.of(job), band.item().getBytes(UTF_8), band.toJson()), (at, failure) -> { if (failure == null && band.band().equals(Band.EXACT)) { settled.add(band); } });
+                new ProducerRecord<>(Topic.BANDS.of(job), band.item().getBytes(UTF_8), band.toJson()),
+                (at, failure) -> {
+                    if (failure == null && band.band().equals(Band.EXACT)) {
+                        settled.add(band);
+                    }
+                });
         if (sent.isDone()) {
             probe = sent;
             checkProbe();
