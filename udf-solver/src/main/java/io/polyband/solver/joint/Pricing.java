@@ -160,6 +160,10 @@ final class Pricing {
     }
 
     private static void seed(PricedItem source) {
+        if (source.idealBand == 0 && source.statement != null) {
+            // After a restore this is the last run's answer. From far below it, one solve would not get there.
+            source.idealBand = source.statement.band();
+        }
         double least = source.movement.step() > 0 ? USELESS * source.movement.step() : 1e-6 * Math.abs(source.value);
         boolean known = source.idealBand > 0 && source.movement.step() == 0;
         source.idealBand = Math.min(source.cap, known ? source.idealBand : Math.max(source.idealBand, least));
