@@ -77,14 +77,14 @@ public final class Sequencer {
         cut(now);
     }
 
-    /** Whether an epoch would bring anything new. Cut one now and then all the same, for bands and for silence. */
+    /** Whether results wait for an epoch. Cut one now and then all the same, for bands and for silence. */
+    public boolean hasMoved() {
+        return clock != null && (clock.time() != state.time() || clock.isResting() != resting || !changes.isEmpty());
+    }
+
+    /** Whether an epoch would bring anything new. */
     public boolean hasNews() {
-        return clock != null
-                && (clock.time() != state.time()
-                        || clock.isResting() != resting
-                        || !changes.isEmpty()
-                        || !flushes.isEmpty()
-                        || clock.latest() != state.latest());
+        return hasMoved() || (clock != null && (!flushes.isEmpty() || clock.latest() != state.latest()));
     }
 
     /** Ends an epoch, unless the run has not started. */

@@ -121,9 +121,12 @@ public final class ClockOperator extends Stage<Cut> {
 
     @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
     private void cutWithin(long millis) {
+        if (!sequencer.hasMoved()) {
+            return;
+        }
         if (Math.abs(now() - cutAt) >= millis) {
-            cutIfNews();
-        } else if (!cutIsTimed && sequencer.hasNews()) {
+            sequencer.cut(now());
+        } else if (!cutIsTimed) {
             cutIsTimed = true;
             getProcessingTimeService().registerTimer(cutAt + millis, due -> {
                 cutIsTimed = false;

@@ -42,8 +42,11 @@ import org.slf4j.LoggerFactory;
 final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionSplit> {
     private static final Logger LOG = LoggerFactory.getLogger(TickFetcher.class);
 
-    /** A fetch has a fixed cost, so a trickle of ticks is gathered for this long. */
-    private static final long GATHER_MS = 4;
+    /** A fetch has a fixed cost, and ticks move the clock only once a survey covers them. Without one they wait this long. */
+    private static final long GATHER_MS = 25;
+
+    /** The same, while the clock waits for ticks that the last survey has shown. */
+    private static final long GATHER_SURVEYED_MS = 2;
 
     /** On a backlog no one waits for a few milliseconds, so ticks are gathered until there are this many. */
     private static final int FULL_FETCH = 16_384;
@@ -182,7 +185,8 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
         }
         long now = System.currentTimeMillis();
         progress.update(now);
-        boolean due = surveyed || (gathered > 0 && Math.abs(now - handedOverAt) >= GATHER_MS);
+        long gather = pendingRecords > 0 && !isOnBacklog() ? GATHER_SURVEYED_MS : GATHER_MS;
+        boolean due = surveyed || (gathered > 0 && Math.abs(now - handedOverAt) >= gather);
         if (gathered >= FULL_FETCH || (due && polled < POLL_RECORDS)) {
             handOver();
         }
