@@ -1,5 +1,6 @@
 package io.polyband.benchmark.soak;
 
+import io.polyband.clock.Bookmark;
 import io.polyband.clock.Ranks;
 import io.polyband.clock.Survey;
 import io.polyband.clock.TickClock;
@@ -80,6 +81,17 @@ final class MadeUpKafka {
         Written written = new Written(tick, rank, everyTick.size(), stamp, punctual);
         everyTick.add(written);
         log(rank).ticks.add(written);
+    }
+
+    /** Forgets what became of the ticks that a run from this checkpoint will read again. */
+    void rewind(Checkpoint to) {
+        for (int rank : ranks()) {
+            Bookmark bookmark = to.bookmarks.get(rank);
+            boolean known = bookmark != null && shape(Ranks.topic(rank)).id().equals(bookmark.topicId());
+            log(rank).ticks.stream()
+                    .skip(known ? Math.max(0, bookmark.offset()) : 0)
+                    .forEach(Written::unread);
+        }
     }
 
     /** Makes a result readable. */

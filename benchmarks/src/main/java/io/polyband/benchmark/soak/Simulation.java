@@ -136,6 +136,7 @@ final class Simulation {
         oracle.check(restoredAt, job.delivered().time(), job.delivered().run());
         restoredAt = saved.time;
         job.replace();
+        kafka.rewind(saved);
         // Under exactly-once the broker fences an old run.
         if (!conditions.exactlyOnce()) {
             frozen.add(job);

@@ -28,6 +28,11 @@ final class Written {
         this.number = number;
         this.stamp = stamp;
         this.punctual = punctual;
+        unread();
+    }
+
+    /** Until the run reads it, only a punctual tick counts. Another may be late in this run, though it was not in the last. */
+    void unread() {
         countsFrom = punctual ? tick.ts() : Long.MAX_VALUE;
     }
 
