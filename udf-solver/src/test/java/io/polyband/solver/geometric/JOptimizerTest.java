@@ -74,7 +74,7 @@ class JOptimizerTest {
     @SuppressWarnings("unchecked")
     void withoutItsJarsTheBuiltinSolverRunsAndAskingForItSaysWhatToAdd()
             throws IOException, ReflectiveOperationException {
-        URL[] classPath = Stream.of(Backend.class, UnivariateFunction.class, SolveOnce.class)
+        URL[] classPath = Stream.of(Backend.class, BadInputException.class, UnivariateFunction.class, SolveOnce.class)
                 .map(type -> type.getProtectionDomain().getCodeSource().getLocation())
                 .toArray(URL[]::new);
         try (URLClassLoader loader = new URLClassLoader(classPath, ClassLoader.getPlatformClassLoader())) {
