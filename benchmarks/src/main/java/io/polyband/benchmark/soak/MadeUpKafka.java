@@ -73,6 +73,11 @@ final class MadeUpKafka {
         return ranks;
     }
 
+    /** Whether a bookmark is of the partition as it is now, and not of one that has since been made anew. */
+    boolean isCurrent(int rank, Bookmark bookmark) {
+        return shape(Ranks.topic(rank)).id().equals(bookmark.topicId());
+    }
+
     Log log(int rank) {
         return topics.get(Ranks.topic(rank)).get(Ranks.partition(rank));
     }
@@ -87,10 +92,8 @@ final class MadeUpKafka {
     void rewind(Checkpoint to) {
         for (int rank : ranks()) {
             Bookmark bookmark = to.bookmarks.get(rank);
-            boolean known = bookmark != null && shape(Ranks.topic(rank)).id().equals(bookmark.topicId());
-            log(rank).ticks.stream()
-                    .skip(known ? Math.max(0, bookmark.offset()) : 0)
-                    .forEach(Written::unread);
+            long offset = bookmark != null && isCurrent(rank, bookmark) ? Math.max(0, bookmark.offset()) : 0;
+            log(rank).ticks.stream().skip(offset).forEach(Written::unread);
         }
     }
 

@@ -4,7 +4,6 @@ import io.polyband.clock.Bookmark;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.PartitionProgress;
 import io.polyband.clock.Progress;
-import io.polyband.clock.Ranks;
 import io.polyband.clock.ReaderProgress;
 import io.polyband.clock.Survey;
 import io.polyband.clock.TickClock;
@@ -102,7 +101,7 @@ final class ReaderTask extends Task {
 
     private void poll(PartitionProgress partition, long now, long most, List<Written> read) {
         Bookmark bookmark = partition.bookmark();
-        if (!setting.kafka().shape(Ranks.topic(partition.rank())).id().equals(bookmark.topicId())) {
+        if (!setting.kafka().isCurrent(partition.rank(), bookmark)) {
             return;
         }
         MadeUpKafka.Log log = setting.kafka().log(partition.rank());
