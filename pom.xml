@@ -37,6 +37,7 @@
     <kafka.version>4.2.0</kafka.version>
     <!-- EnumOrdinal is off because counters on hot paths are arrays indexed by an enum. -->
     <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <test.jvm>-Xmx3g --add-opens=java.base/java.util=ALL-UNNAMED</test.jvm>
   </properties>
 
   <dependencyManagement>
@@ -324,7 +325,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-Xmx3g --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+            <argLine>${test.jvm}</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

@@ -45,7 +45,7 @@
         <configuration>
           <!-- These tests wait much, and their jobs are too short to repay the optimising compiler. -->
           <forkCount>2</forkCount>
-          <argLine>-Xmx3g -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m --add-opens=java.base/java.util=ALL-UNNAMED</argLine>
+          <argLine>${test.jvm} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
         </configuration>
       </plugin>
     </plugins>
