@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -125,6 +127,30 @@ class JointPolicyTest {
         policy.plan(1, bands::put);
 
         assertThat(bands.values()).containsOnly(Band.EXACT);
+    }
+
+    @Test
+    void aFreshPolicyAsksForAboutTheBandsThatWereSaved() {
+        Random random = new Random(1);
+        JointPolicy policy = new JointPolicy(1);
+        for (int query = 0; query < 2_000; query++) {
+            String sum = IntStream.range(0, 6)
+                    .mapToObj(term -> "x" + random.nextInt(50) + "*y" + random.nextInt(50))
+                    .collect(Collectors.joining(" + "));
+            policy.put(Query.of("q" + query, sum, new Bound(1, 0)));
+        }
+        // Bands of 0.2% use two fifths of each bound.
+        for (int item = 0; item < 100; item++) {
+            String name = (item < 50 ? "x" : "y") + item % 50;
+            policy.observe(new Statement(name, 0, Statement.Kind.REFRESH, 100, 0.2, false, 0));
+        }
+
+        Map<String, Band> bands = new HashMap<>();
+        policy.plan(0, bands::put);
+
+        assertThat(bands.values())
+                .hasSize(100)
+                .allSatisfy(band -> assertThat(band.width()).isBetween(0.1, 0.4));
     }
 
     private static Replay withAlert(double threshold, List<Tick> ticks) {
