@@ -14,6 +14,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.polyband</groupId>
+      <artifactId>engine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.commons</groupId>
       <artifactId>commons-math3</artifactId>
     </dependency>

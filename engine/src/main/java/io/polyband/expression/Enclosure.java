@@ -64,7 +64,12 @@ public final class Enclosure {
         return read(2);
     }
 
-    Formula formula() {
+    /** Whether it is undefined because an item that it needs has no value. */
+    public boolean lacksAnItem() {
+        return Double.isNaN(value()) && lacksAnItem(formula, nodes, formula.root());
+    }
+
+    public Formula formula() {
         return formula;
     }
 
@@ -104,28 +109,109 @@ public final class Enclosure {
     /** Evaluates every node but the items, which have been placed. */
     static void evaluateAll(Formula formula, double[] nodes) {
         for (int node = 0; node < formula.size(); node++) {
-            if (formula.operation(node) == Formula.CONSTANT) {
+            if (formula.operation(node) == Operation.CONSTANT) {
                 place(nodes, node, formula.number(node), formula.number(node), formula.number(node));
-            } else if (formula.operation(node) != Formula.ITEM) {
+            } else if (formula.operation(node) != Operation.ITEM) {
                 evaluate(formula, nodes, node);
             }
         }
     }
 
     private static void evaluate(Formula formula, double[] nodes, int node) {
+        Operation operation = formula.operation(node);
         int at = node * STRIDE;
-        int left = formula.argument(node) * STRIDE;
+        int left = operation.operands() == 2 ? formula.argument(node) * STRIDE : at - STRIDE;
+        double leftLow = nodes[left];
+        double leftHigh = nodes[left + 1];
         double low = nodes[at - STRIDE];
         double high = nodes[at - STRIDE + 1];
-        switch (formula.operation(node)) {
-            case Formula.ADD -> Intervals.add(nodes, at, nodes[left], nodes[left + 1], low, high);
-            case Formula.SUBTRACT -> Intervals.add(nodes, at, nodes[left], nodes[left + 1], -high, -low);
-            case Formula.MULTIPLY -> Intervals.multiply(nodes, at, nodes[left], nodes[left + 1], low, high);
-            case Formula.DIVIDE -> Intervals.divide(nodes, at, nodes[left], nodes[left + 1], low, high);
-            case Formula.NEGATE -> Intervals.set(nodes, at, -high, -low);
-            case Formula.POWER -> Intervals.power(nodes, at, low, high, formula.number(node));
-            default -> Intervals.abs(nodes, at, low, high);
+        // Nearly all nodes are one of these two, and this way they are compiled inline.
+        if (operation == Operation.ADD) {
+            Intervals.add(nodes, at, leftLow, leftHigh, low, high);
+        } else if (operation == Operation.MULTIPLY) {
+            Intervals.multiply(nodes, at, leftLow, leftHigh, low, high);
+        } else if (operation == Operation.IF
+                || operation == Operation.DEFAULT
+                || (Double.isFinite(leftHigh - leftLow) && Double.isFinite(high - low))) {
+            enclose(formula, nodes, node, leftLow, leftHigh, low, high);
+        } else {
+            Intervals.undefined(nodes, at);
         }
         nodes[at + 2] = formula.apply(node, nodes, STRIDE, 2);
+    }
+
+    private static void enclose(
+            Formula formula, double[] nodes, int node, double leftLow, double leftHigh, double low, double high) {
+        int at = node * STRIDE;
+        Operation operation = formula.operation(node);
+        switch (operation) {
+            case ITEM, CONSTANT, BRANCHES -> {}
+            case ADD -> Intervals.add(nodes, at, leftLow, leftHigh, low, high);
+            case SUBTRACT -> Intervals.add(nodes, at, leftLow, leftHigh, -high, -low);
+            case MULTIPLY -> Intervals.multiply(nodes, at, leftLow, leftHigh, low, high);
+            case DIVIDE -> Intervals.divide(nodes, at, leftLow, leftHigh, low, high);
+            case NEGATE -> Intervals.set(nodes, at, -high, -low);
+            case POWER -> Elementary.power(nodes, at, leftLow, leftHigh, low, high);
+            case FIXED_POWER -> Intervals.power(nodes, at, low, high, formula.number(node));
+            case ABS -> Intervals.abs(nodes, at, low, high);
+            case EXP -> Elementary.exp(nodes, at, low, high);
+            case LN, LOG10, ASIN, ACOS, ATAN -> Elementary.monotone(nodes, at, operation, low, high);
+            case SIN -> Elementary.sin(nodes, at, low, high);
+            case COS -> Elementary.cos(nodes, at, low, high);
+            case TAN -> Elementary.tan(nodes, at, low, high);
+            case NCDF -> Elementary.ncdf(nodes, at, low, high);
+            case ATAN2 -> Elementary.atan2(nodes, at, leftLow, leftHigh, low, high);
+            case HYPOT -> Elementary.hypot(nodes, at, leftLow, leftHigh, low, high);
+            case MIN, AND -> Intervals.set(nodes, at, Math.min(leftLow, low), Math.min(leftHigh, high));
+            case MAX, OR -> Intervals.set(nodes, at, Math.max(leftLow, low), Math.max(leftHigh, high));
+            case LESS -> Intervals.verdict(nodes, at, leftHigh < low, leftLow >= high);
+            case AT_MOST -> Intervals.verdict(nodes, at, leftHigh <= low, leftLow > high);
+            case EQUAL ->
+                Intervals.verdict(nodes, at, leftLow == high && leftHigh == low, leftHigh < low || leftLow > high);
+            case NOT -> Intervals.set(nodes, at, 1 - high, 1 - low);
+            case DEFAULT -> {
+                int taken = lacksAnItem(formula, nodes, formula.argument(node)) ? node - 1 : formula.argument(node);
+                span(nodes, at, taken * STRIDE, taken * STRIDE);
+            }
+            case IF -> {
+                if (Double.isNaN(leftLow)) {
+                    Intervals.undefined(nodes, at);
+                } else {
+                    span(
+                            nodes,
+                            at,
+                            formula.branch(node, leftLow == 1) * STRIDE,
+                            formula.branch(node, leftHigh == 1) * STRIDE);
+                }
+            }
+        }
+    }
+
+    private static void span(double[] nodes, int at, int one, int other) {
+        Intervals.set(nodes, at, Math.min(nodes[one], nodes[other]), Math.max(nodes[one + 1], nodes[other + 1]));
+    }
+
+    /** Whether a node is sure to be undefined all over the box, since an item that it needs has no value. */
+    static boolean lacksAnItem(Formula formula, double[] nodes, int start) {
+        int node = start;
+        while (Double.isNaN(nodes[node * STRIDE + 2])) {
+            Operation operation = formula.operation(node);
+            if (operation == Operation.ITEM) {
+                return true;
+            }
+            int left = operation.operands() == 2 ? formula.argument(node) : node - 1;
+            if (operation == Operation.DEFAULT) {
+                return lacksAnItem(formula, nodes, left) && lacksAnItem(formula, nodes, node - 1);
+            } else if (Double.isNaN(nodes[left * STRIDE + 2])) {
+                node = left;
+            } else if (operation != Operation.IF) {
+                node--;
+            } else if (nodes[left * STRIDE] == nodes[left * STRIDE + 1]) {
+                node = formula.branch(node, nodes[left * STRIDE] == 1);
+            } else {
+                return false;
+            }
+        }
+        return false;
     }
 }

@@ -2,6 +2,7 @@ package io.polyband.expression;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /**
  * An expression compiled to a flat binary tree. Nodes are numbered in postorder, so children come before their parent,
@@ -11,15 +12,7 @@ import java.util.List;
  * <p>Immutable and thread-safe.
  */
 public final class Formula {
-    static final int ITEM = 0;
-    static final int CONSTANT = 1;
-    static final int ADD = 2;
-    static final int SUBTRACT = 3;
-    static final int MULTIPLY = 4;
-    static final int DIVIDE = 5;
-    static final int NEGATE = 6;
-    static final int POWER = 7;
-    static final int ABS = 8;
+    private static final Operation[] OPERATIONS = Operation.values();
 
     /** No node. */
     static final int NONE = -1;
@@ -54,7 +47,7 @@ public final class Formula {
         }
         int[] next = Arrays.copyOf(leaves, items.size());
         for (int node = 0; node < size(); node++) {
-            if (operation(node) == ITEM) {
+            if (operation(node) == Operation.ITEM) {
                 leaves[next[slot(node)]++] = node;
             }
         }
@@ -83,27 +76,46 @@ public final class Formula {
     public double valueAt(double[] values) {
         double[] nodes = new double[size()];
         for (int node = 0; node < nodes.length; node++) {
-            nodes[node] = operation(node) == ITEM ? values[slot(node)] : apply(node, nodes, 1, 0);
+            nodes[node] = operation(node) == Operation.ITEM ? values[slot(node)] : apply(node, nodes, 1, 0);
         }
         return Double.isFinite(nodes[root()]) ? nodes[root()] : Double.NaN;
     }
 
+    /** Whether it has a function or a test that {@linkplain Operation#chooses chooses}. */
+    public boolean chooses() {
+        for (int node = 0; node < size(); node++) {
+            if (operation(node).chooses()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether an item is missing for which no {@code default} stands in, be it in a branch that is not taken. */
+    public boolean lacks(IntPredicate missingSlot) {
+        boolean[] lacks = new boolean[size()];
+        for (int node = 0; node < lacks.length; node++) {
+            Operation operation = operation(node);
+            boolean left = operation.operands() == 2 && lacks[argument(node)];
+            boolean right = operation.operands() > 0 && lacks[node - 1];
+            lacks[node] = operation == Operation.ITEM
+                    ? missingSlot.test(slot(node))
+                    : operation == Operation.DEFAULT ? left && right : left || right;
+        }
+        return lacks[root()];
+    }
+
     /** The value of a node other than an item, given its children's values at {@code child * stride + offset}. */
     double apply(int node, double[] values, int stride, int offset) {
-        int operation = operation(node);
-        if (operation == CONSTANT) {
+        Operation operation = operation(node);
+        if (operation == Operation.CONSTANT) {
             return number(node);
         }
-        double right = values[(node - 1) * stride + offset];
-        return switch (operation) {
-            case ADD -> values[argument(node) * stride + offset] + right;
-            case SUBTRACT -> values[argument(node) * stride + offset] - right;
-            case MULTIPLY -> values[argument(node) * stride + offset] * right;
-            case DIVIDE -> right == 0 ? Double.NaN : values[argument(node) * stride + offset] / right;
-            case NEGATE -> -right;
-            case POWER -> Intervals.power(right, number(node));
-            default -> Math.abs(right);
-        };
+        double left = operation.operands() == 2
+                ? values[argument(node) * stride + offset]
+                : operation == Operation.FIXED_POWER ? number(node) : 0;
+        int right = operation == Operation.IF ? branch(node, left == 1) : node - 1;
+        return operation.value(left, values[right * stride + offset]);
     }
 
     /** The number of nodes: numbers, occurrences of items, and operations. */
@@ -115,8 +127,13 @@ public final class Formula {
         return size() - 1;
     }
 
-    int operation(int node) {
-        return code[node * STRIDE];
+    Operation operation(int node) {
+        return OPERATIONS[code[node * STRIDE]];
+    }
+
+    /** The branch that an {@code if} takes when its test holds, or when it fails. */
+    int branch(int choice, boolean holds) {
+        return holds ? argument(choice - 1) : choice - 2;
     }
 
     /** A binary operation's left child; or which occurrence of an item, or which number, the node is. */

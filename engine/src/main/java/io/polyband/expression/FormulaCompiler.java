@@ -1,6 +1,8 @@
 package io.polyband.expression;
 
 import io.polyband.expression.Expression.Operand;
+import io.polyband.input.BadInputException;
+import io.polyband.input.Excerpt;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -50,23 +52,66 @@ final class FormulaCompiler {
 
     private int append(Expression expression) {
         if (expression instanceof Expression.Constant constant) {
-            return node(Formula.CONSTANT, number(constant.value()));
+            return node(Operation.CONSTANT, number(constant.value()));
         }
         if (expression instanceof Expression.Item item) {
             occurrences.add(slots.computeIfAbsent(item.name(), name -> slots.size()));
-            return node(Formula.ITEM, occurrences.size() - 1);
+            return node(Operation.ITEM, occurrences.size() - 1);
         }
         if (expression instanceof Expression.Sum sum) {
             int magnitude = sum(sum.terms());
-            return sum.terms().get(0).inverted() ? unary(Formula.NEGATE, Formula.NONE, magnitude) : magnitude;
+            return sum.terms().get(0).inverted() ? unary(Operation.NEGATE, Formula.NONE, magnitude) : magnitude;
         }
         if (expression instanceof Expression.Product product) {
             return product(product.factors());
         }
-        if (expression instanceof Expression.Power power) {
-            return unary(Formula.POWER, number(power.exponent()), append(power.base()));
+        if (expression instanceof Expression.Call call) {
+            return call(call.operation(), call.children());
         }
-        return unary(Formula.ABS, Formula.NONE, append(((Expression.Abs) expression).argument()));
+        if (expression instanceof Expression.Literal literal && literal.kind() == Expression.Literal.Kind.NUMBER) {
+            return node(Operation.CONSTANT, number(Double.parseDouble(literal.text())));
+        }
+        throw new BadInputException(Excerpt.of(expression.text()) + " is no number");
+    }
+
+    private int call(Operation operation, List<Expression> arguments) {
+        Expression first = arguments.get(0);
+        if (operation == Operation.POWER && arguments.get(1).isConstant()) {
+            double exponent = arguments.get(1) instanceof Expression.Constant constant
+                    ? constant.value()
+                    : compile(arguments.get(1)).valueAt(new double[0]);
+            if (Double.isFinite(exponent)) {
+                return unary(Operation.FIXED_POWER, number(exponent), append(first));
+            }
+        }
+        if (operation == Operation.IF) {
+            return binary(operation, test(first), balanced(Operation.BRANCHES, arguments.subList(1, 3)));
+        }
+        if (operation.operands() == 1) {
+            return unary(operation, Formula.NONE, operation == Operation.NOT ? test(first) : append(first));
+        }
+        return balanced(operation, arguments);
+    }
+
+    private int balanced(Operation operation, List<Expression> operands) {
+        if (operands.size() == 1) {
+            return operation == Operation.AND || operation == Operation.OR
+                    ? test(operands.get(0))
+                    : append(operands.get(0));
+        }
+        int half = operands.size() / 2;
+        return binary(
+                operation,
+                balanced(operation, operands.subList(0, half)),
+                balanced(operation, operands.subList(half, operands.size())));
+    }
+
+    /** The parser lets a name pass for a test, since it may be that of a definition. */
+    private int test(Expression test) {
+        if (!test.isTest()) {
+            throw new BadInputException(Excerpt.of(test.text()) + " is no test; compare it with one of < <= > >= = !=");
+        }
+        return append(test);
     }
 
     /** The sum of the terms, negated if the first of them is subtracted. */
@@ -77,7 +122,7 @@ final class FormulaCompiler {
         int split = terms.size() > LONGEST_CHAIN ? terms.size() / 2 : terms.size() - 1;
         boolean sameSign = terms.get(0).inverted() == terms.get(split).inverted();
         return binary(
-                sameSign ? Formula.ADD : Formula.SUBTRACT,
+                sameSign ? Operation.ADD : Operation.SUBTRACT,
                 sum(terms.subList(0, split)),
                 sum(terms.subList(split, terms.size())));
     }
@@ -86,36 +131,36 @@ final class FormulaCompiler {
         if (factors.size() > LONGEST_PRODUCT) {
             List<Operand> left = factors.subList(0, factors.size() / 2);
             List<Operand> right = factors.subList(factors.size() / 2, factors.size());
-            return binary(Formula.MULTIPLY, product(left), product(right));
+            return binary(Operation.MULTIPLY, product(left), product(right));
         }
         boolean reciprocal = factors.get(0).inverted();
         int product =
                 append(reciprocal ? new Expression.Constant(1) : factors.get(0).expression());
         for (Operand factor : factors.subList(reciprocal ? 0 : 1, factors.size())) {
-            product =
-                    binary(factor.inverted() ? Formula.DIVIDE : Formula.MULTIPLY, product, append(factor.expression()));
+            product = binary(
+                    factor.inverted() ? Operation.DIVIDE : Operation.MULTIPLY, product, append(factor.expression()));
         }
         return product;
     }
 
-    private int binary(int operation, int left, int right) {
+    private int binary(Operation operation, int left, int right) {
         int node = unary(operation, left, right);
         code[left * Formula.STRIDE + 2] = node;
         return node;
     }
 
-    private int unary(int operation, int argument, int child) {
+    private int unary(Operation operation, int argument, int child) {
         int node = node(operation, argument);
         code[child * Formula.STRIDE + 2] = node;
         return node;
     }
 
-    private int node(int operation, int argument) {
+    private int node(Operation operation, int argument) {
         int at = nodeCount * Formula.STRIDE;
         if (at == code.length) {
             code = Arrays.copyOf(code, 2 * at);
         }
-        code[at] = operation;
+        code[at] = operation.ordinal();
         code[at + 1] = argument;
         code[at + 2] = Formula.NONE;
         return nodeCount++;

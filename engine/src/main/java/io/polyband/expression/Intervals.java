@@ -62,6 +62,11 @@ final class Intervals {
         set(out, at, Math.max(0, Math.max(low, -high)), Math.max(-low, high));
     }
 
+    /** A test is 1 if it is sure to hold, 0 if it is sure to fail, and else may be either. */
+    static void verdict(double[] out, int at, boolean holds, boolean fails) {
+        set(out, at, holds ? 1 : 0, fails ? 0 : 1);
+    }
+
     static void power(double[] out, int at, double low, double high, double exponent) {
         boolean whole = exponent == Math.rint(exponent);
         boolean holdsZero = low <= 0 && high >= 0;
@@ -91,7 +96,9 @@ final class Intervals {
         if (exponent == 0.5) {
             return Math.sqrt(base);
         }
-        return Double.isNaN(base) || (base == 0 && exponent < 0) ? Double.NaN : Math.pow(base, exponent);
+        return Double.isNaN(base) || Double.isNaN(exponent) || (base == 0 && exponent < 0)
+                ? Double.NaN
+                : Math.pow(base, exponent);
     }
 
     static double down(double rounded) {
@@ -139,7 +146,7 @@ final class Intervals {
                 || (exponent == 0.5 && isExactProduct(power, power, base));
     }
 
-    private static void undefined(double[] out, int at) {
+    static void undefined(double[] out, int at) {
         set(out, at, Double.NaN, Double.NaN);
     }
 }

@@ -1,7 +1,9 @@
 package io.polyband.expression;
 
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,8 @@ public final class Products {
 
     /** The most nodes in such a formula. It limits the rounding of a weight, and of the sum, to 2^-45 of its size. */
     private static final int LARGEST = 256;
+
+    private static final Set<Operation> ARITHMETIC = EnumSet.range(Operation.ADD, Operation.NEGATE);
 
     private record Term(double weight, int first, int second) {}
 
@@ -55,25 +59,29 @@ public final class Products {
     }
 
     private static @Nullable List<Term> terms(Formula formula, int node) {
-        int operation = formula.operation(node);
-        if (operation == Formula.ITEM) {
+        Operation operation = formula.operation(node);
+        if (operation == Operation.ITEM) {
             return List.of(new Term(1, formula.slot(node), ONE));
         }
-        if (operation == Formula.CONSTANT) {
+        if (operation == Operation.CONSTANT) {
             return times(constant(1), constant(formula.number(node)));
         }
+        if (!ARITHMETIC.contains(operation)) {
+            return null;
+        }
         List<Term> right = terms(formula, node - 1);
-        if (operation == Formula.NEGATE) {
+        if (operation == Operation.NEGATE) {
             return times(right, constant(-1));
         }
-        if (operation == Formula.ADD || operation == Formula.SUBTRACT) {
+        if (operation == Operation.ADD || operation == Operation.SUBTRACT) {
             return plus(
-                    terms(formula, formula.argument(node)), times(right, constant(operation == Formula.ADD ? 1 : -1)));
+                    terms(formula, formula.argument(node)),
+                    times(right, constant(operation == Operation.ADD ? 1 : -1)));
         }
-        if (operation == Formula.MULTIPLY) {
+        if (operation == Operation.MULTIPLY) {
             return times(terms(formula, formula.argument(node)), right);
         }
-        return operation == Formula.DIVIDE && right != null && isNumber(right)
+        return operation == Operation.DIVIDE && right != null && isNumber(right)
                 ? times(
                         terms(formula, formula.argument(node)),
                         constant(1 / right.get(0).weight()))

@@ -1,6 +1,7 @@
 package io.polyband.query;
 
 import io.polyband.input.BadInputException;
+import io.polyband.input.Excerpt;
 import java.io.Serializable;
 
 /** Asks whether a query's true value is strictly above, or else strictly below, a threshold. */

@@ -1,6 +1,8 @@
 package io.polyband.query;
 
 import io.polyband.input.BadInputException;
+import io.polyband.input.Decimal;
+import io.polyband.input.Excerpt;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,11 @@
 package io.polyband.query;
 
 import io.polyband.expression.Enclosure;
+import io.polyband.expression.Expression;
 import io.polyband.expression.Formula;
+import io.polyband.expression.Parser;
 import io.polyband.input.BadInputException;
+import io.polyband.input.Excerpt;
 import java.io.Serializable;
 import java.util.HashSet;
 import java.util.List;
@@ -53,9 +56,14 @@ public record Query(
         return new Query(id, expression, bound, revision, List.copyOf(alerts));
     }
 
+    /** Parses the expression anew; callers keep the result. */
+    public Expression tree() {
+        return Parser.parsePrinted(expression);
+    }
+
     /** Compiles the expression anew; callers keep the result. */
     public Formula compile() {
-        return Formula.parse(expression);
+        return Formula.of(tree());
     }
 
     public Query withBound(Bound other) {

@@ -1,7 +1,8 @@
 package io.polyband.query;
 
 import io.polyband.expression.Expression;
-import io.polyband.expression.Parser;
+import io.polyband.expression.Operation;
+import io.polyband.input.Excerpt;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +27,7 @@ public final class QueryWarnings {
                     .ifPresent(name -> warnings.add(
                             "query '%s' reads %s as a subtraction; if it is one item, write `%s`, else put spaces around the minus"
                                     .formatted(query.id(), name, name)));
-            if (query.bound().floor() == 0 && sign(Parser.parse(query.expression())) == 0) {
+            if (query.bound().floor() == 0 && sign(query.tree()) == 0) {
                 warnings.add(
                         "query '%s' can come near zero, where a bound of %s allows no error and saves no ticks; give it a floor"
                                 .formatted(query.id(), query.bound().text()));
@@ -71,10 +72,18 @@ public final class QueryWarnings {
                     })
                     .reduce(1, (left, right) -> left * right);
         }
-        if (expression instanceof Expression.Power power) {
-            int base = sign(power.base());
-            return power.exponent() % 2 == 0 ? Math.abs(base) : base;
+        return expression instanceof Expression.Call call ? sign(call) : 1;
+    }
+
+    /** Of other functions it is not known that they reach zero, and a warning would more often be wrong than right. */
+    private static int sign(Expression.Call call) {
+        List<Expression> arguments = call.children();
+        if (call.operation() == Operation.POWER && arguments.get(1) instanceof Expression.Constant exponent) {
+            return exponent.value() % 2 == 0 ? Math.abs(sign(arguments.get(0))) : sign(arguments.get(0));
         }
-        return expression instanceof Expression.Abs abs ? Math.abs(sign(abs.argument())) : 1;
+        if (call.operation() == Operation.MAX && arguments.contains(new Expression.Constant(0))) {
+            return arguments.stream().anyMatch(argument -> !argument.isConstant() && sign(argument) > 0) ? 1 : 0;
+        }
+        return call.operation() == Operation.ABS ? Math.abs(sign(arguments.get(0))) : 1;
     }
 }

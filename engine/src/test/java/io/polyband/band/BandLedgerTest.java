@@ -85,10 +85,15 @@ class BandLedgerTest {
 
         assertThat(first.within(second).at(value))
                 .isLessThanOrEqualTo(Math.min(first.at(value), second.at(value)) + 1e-12);
+        assertThat(!first.isWithin(second) || first.at(value) <= second.at(value) + 1e-8)
+                .isTrue();
     }
 
     private static Band draw(Random random) {
         double low = random.nextDouble(-10, 10);
+        if (random.nextInt(3) == 0) {
+            return Band.between(low, low + random.nextDouble(8), random.nextInt(3) / 4.0);
+        }
         return new Band(
                 random.nextDouble(3),
                 random.nextInt(2) * 0.1,

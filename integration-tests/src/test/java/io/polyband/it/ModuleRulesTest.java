@@ -73,10 +73,10 @@ class ModuleRulesTest {
     }
 
     @Test
-    void viewsKnowNothingOfTheOtherModulesOrOfKafkaAndFlink() {
+    void viewsKnowOnlyTheEngineAndNothingOfKafkaAndFlink() {
         assertUsesOnly(
                 "view-maintenance",
-                List.of(),
+                List.of("engine"),
                 JACKSON,
                 LOGGING,
                 "javax..",

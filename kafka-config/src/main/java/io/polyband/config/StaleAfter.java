@@ -1,7 +1,7 @@
 package io.polyband.config;
 
 import io.polyband.input.BadInputException;
-import io.polyband.query.Excerpt;
+import io.polyband.input.Excerpt;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.BitSet;

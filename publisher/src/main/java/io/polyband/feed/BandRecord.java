@@ -27,6 +27,9 @@ public record BandRecord(String item, Band band, long order, long ts, long run) 
             Json.numberOrNull(json, "low", band.low());
             Json.numberOrNull(json, "high", band.high());
             json.writeNumberField("shrink", band.shrink());
+            if (band.least() > 0) {
+                json.writeNumberField("least", band.least());
+            }
         });
     }
 
@@ -44,7 +47,8 @@ public record BandRecord(String item, Band band, long order, long ts, long run) 
                     json.path("share").asDouble(0),
                     json.path("low").asDouble(Double.NEGATIVE_INFINITY),
                     json.path("high").asDouble(Double.POSITIVE_INFINITY),
-                    json.path("shrink").asDouble(0));
+                    json.path("shrink").asDouble(0),
+                    json.path("least").asDouble(0));
             return Optional.of(new BandRecord(
                     json.path("item").asText(),
                     band,

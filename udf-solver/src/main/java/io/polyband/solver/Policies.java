@@ -4,6 +4,7 @@ import io.polyband.band.BandSettings;
 import io.polyband.band.Policy;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
+import io.polyband.solver.joint.Choices;
 import io.polyband.solver.joint.JointPolicy;
 import io.polyband.solver.paper.PaperPolicies;
 import java.util.List;
@@ -17,7 +18,7 @@ public final class Policies {
     public static Policy create(BandSettings settings) {
         return switch (settings.policy()) {
             case EXACT -> new ExactPolicy();
-            case JOINT -> new NearAlerts(new JointPolicy(settings.resultCost()));
+            case JOINT -> new NearAlerts(new Choices(new JointPolicy(settings.resultCost())));
             case OPTIMAL_REFRESH, DUAL_DAB, AAO, PERCENT -> new NearAlerts(PaperPolicies.create(settings));
         };
     }

@@ -8,6 +8,7 @@ import io.polyband.config.yaml.YamlValue;
 import io.polyband.expression.Expression;
 import io.polyband.expression.Expression.Operand;
 import io.polyband.expression.Formula;
+import io.polyband.expression.Operation;
 import io.polyband.expression.Parser;
 import io.polyband.solver.geometric.DriftLimit;
 import io.polyband.solver.geometric.Program;
@@ -104,8 +105,10 @@ record Problem(
                 new Operand(new Expression.Constant(term.require("coefficient").number()), false));
         for (String item : powers.keys()) {
             factors.add(new Operand(
-                    new Expression.Power(
-                            new Expression.Item(item), powers.require(item).number()),
+                    new Expression.Call(
+                            Operation.POWER,
+                            new Expression.Item(item),
+                            new Expression.Constant(powers.require(item).number())),
                     false));
         }
         return new Operand(new Expression.Product(factors), false);

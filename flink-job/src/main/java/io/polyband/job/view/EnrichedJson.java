@@ -2,7 +2,7 @@ package io.polyband.job.view;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
-import io.polyband.query.Excerpt;
+import io.polyband.input.Excerpt;
 import io.polyband.view.field.Value;
 import io.polyband.view.local.Answer;
 import io.polyband.view.local.Cached;

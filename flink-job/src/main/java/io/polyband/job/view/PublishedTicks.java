@@ -3,7 +3,7 @@ package io.polyband.job.view;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
-import io.polyband.query.Excerpt;
+import io.polyband.input.Excerpt;
 import io.polyband.view.field.Value;
 import java.util.ArrayList;
 import java.util.List;

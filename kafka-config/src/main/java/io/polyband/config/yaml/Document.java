@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import io.polyband.input.BadInputException;
-import io.polyband.query.Excerpt;
+import io.polyband.input.Excerpt;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringReader;

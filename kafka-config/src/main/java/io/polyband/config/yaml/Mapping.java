@@ -1,7 +1,7 @@
 package io.polyband.config.yaml;
 
 import io.polyband.input.BadInputException;
-import io.polyband.query.Excerpt;
+import io.polyband.input.Excerpt;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;

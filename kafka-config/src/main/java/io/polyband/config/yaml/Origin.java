@@ -1,7 +1,7 @@
 package io.polyband.config.yaml;
 
 import io.polyband.input.BadInputException;
-import io.polyband.query.Excerpt;
+import io.polyband.input.Excerpt;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,6 @@
 package io.polyband.config.yaml;
 
-import io.polyband.query.Excerpt;
+import io.polyband.input.Excerpt;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

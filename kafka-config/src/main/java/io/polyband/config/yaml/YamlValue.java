@@ -1,8 +1,8 @@
 package io.polyband.config.yaml;
 
 import io.polyband.input.BadInputException;
-import io.polyband.query.Decimal;
-import io.polyband.query.Excerpt;
+import io.polyband.input.Decimal;
+import io.polyband.input.Excerpt;
 import io.polyband.time.Durations;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -18,6 +18,10 @@ final class Cadence {
 
     private static final int LEAST_PAYMENT = 256;
 
+    /** Up to this size, a solve is cheap enough to follow every change of the formulas. */
+    private static final int SMALL = 2_000;
+
+    private long changed;
     private int items;
     private long size;
     private long refreshes;
@@ -40,6 +44,20 @@ final class Cadence {
         paid += Math.max(LEAST_PAYMENT, PAYMENT * readersSize);
     }
 
+    /** Counts the nodes of a formula that has yet to be solved for, or no longer need be. */
+    void change(long nodes) {
+        changed += nodes;
+    }
+
+    void demand() {
+        changed += size + 1;
+    }
+
+    /** Whether formulas have changed enough to pay for a solve. A small change to a large problem waits for the next. */
+    boolean isUrgent() {
+        return changed > 0 && PAYMENT * changed + SMALL >= size;
+    }
+
     /** Whether so many times the refreshes between two solves have come. */
     boolean isDue(double times) {
         double interval = Math.min(SOLVE_EVERY * items, Math.max(items / 2.0, refreshes / 4.0));
@@ -52,6 +70,7 @@ final class Cadence {
         double fade = Math.exp((double) (refreshesAtSolve - refreshes) / (MEMORY * Math.max(1, solvedItems)));
         refreshesAtSolve = refreshes;
         paid = 0;
+        changed = 0;
         return fade;
     }
 }

@@ -8,6 +8,7 @@ import io.polyband.band.Quote;
 import io.polyband.expression.Formula;
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
+import io.polyband.query.Bound;
 import io.polyband.query.Query;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,7 +44,7 @@ public final class JointPolicy implements Policy, Bargainer {
 
     private final double resultCost;
     private final Map<String, PricedItem> sources = new LinkedHashMap<>();
-    private final Map<String, Constraint> constraints = new LinkedHashMap<>();
+    private final Map<Object, Constraint> constraints = new LinkedHashMap<>();
     private final List<Constraint> stale = new ArrayList<>();
     private final List<PricedItem> sending = new ArrayList<>();
     private final Cadence cadence = new Cadence();
@@ -57,7 +58,10 @@ public final class JointPolicy implements Policy, Bargainer {
 
     private boolean solved;
     private int incomplete;
-    private boolean solveDue;
+
+    /** The size of the formulas that have become complete while others are not. */
+    private long unpriced;
+
     private long recomputations;
 
     /** Messages saved against sending every change. While it is negative, no band is loosened. */
@@ -70,14 +74,18 @@ public final class JointPolicy implements Policy, Bargainer {
 
     @Override
     public void put(Query query) {
-        Formula formula = query.compile();
+        put(query.id(), query.compile(), query.bound());
+    }
+
+    /** Keeps a formula within a bound. Any key serves, so that one query can make several demands. */
+    void put(Object key, Formula formula, Bound bound) {
         if (formula.items().isEmpty()) {
-            remove(query.id());
+            drop(key);
             return;
         }
         cadence.addSize(formula.size());
         PricedItem[] read = formula.items().stream().map(this::source).toArray(PricedItem[]::new);
-        Constraint constraint = new Constraint(formula, read, query.bound());
+        Constraint constraint = new Constraint(formula, read, bound);
         for (int slot = 0; slot < read.length; slot++) {
             read[slot].readers.add(constraint, slot);
             read[slot].readersSize += formula.size();
@@ -86,25 +94,41 @@ public final class JointPolicy implements Policy, Bargainer {
         if (constraint.missing > 0) {
             countIncomplete(constraint, 1);
         }
-        Constraint replaced = constraints.put(query.id(), constraint);
+        Constraint replaced = constraints.put(key, constraint);
         if (replaced != null) {
             detach(replaced);
         }
         if (replaced != null && Arrays.equals(replaced.sources, read)) {
             constraint.inherit(replaced);
         } else {
-            solveDue = true;
+            cadence.change(formula.size());
         }
         markStale(constraint);
     }
 
     @Override
     public void remove(String id) {
-        Constraint removed = constraints.remove(id);
+        drop(id);
+    }
+
+    void drop(Object key) {
+        Constraint removed = constraints.remove(key);
         if (removed != null) {
             detach(removed);
-            solveDue = true;
+            cadence.change(removed.formula.size());
         }
+    }
+
+    double valueOf(String item) {
+        PricedItem source = sources.get(item);
+        return source == null ? Double.NaN : source.value;
+    }
+
+    /** The band that an item was last sent, or null if no formula here reads it. */
+    @Nullable
+    Band bandOf(String item) {
+        PricedItem source = sources.get(item);
+        return source == null || source.readers.size() == 0 ? null : source.sent;
     }
 
     @Override
@@ -143,7 +167,7 @@ public final class JointPolicy implements Policy, Bargainer {
 
     @Override
     public void plan(long now, BiConsumer<String, Band> bands) {
-        if (solveDue && incomplete < constraints.size()) {
+        if (cadence.isUrgent() && incomplete < constraints.size()) {
             solveAtOnce();
         } else if (pricing == null && cadence.isDue(1)) {
             open();
@@ -212,7 +236,7 @@ public final class JointPolicy implements Policy, Bargainer {
 
     /** Makes the next {@link #plan} solve the whole problem, due or not, so that a benchmark can time it. */
     public void solveAgain() {
-        solveDue = true;
+        cadence.demand();
     }
 
     /** New queries cannot wait for other shards. Their items' first bands stand only until the shards have agreed. */
@@ -233,8 +257,8 @@ public final class JointPolicy implements Policy, Bargainer {
         List<Constraint> complete = constraints.values().stream()
                 .filter(constraint -> constraint.missing == 0)
                 .toList();
-        estimateMovement(valued);
-        solveDue = false;
+        PricedItem.estimateMovement(valued, cadence.beginSolve(valued.size()));
+
         pricing = new Pricing(gauge, resultCost, valued, complete);
         return pricing;
     }
@@ -261,23 +285,6 @@ public final class JointPolicy implements Policy, Bargainer {
             source.band = source.elsewhere.band();
             source.yields = !source.sending;
             send(source);
-        }
-    }
-
-    private void estimateMovement(List<PricedItem> valued) {
-        double fade = cadence.beginSolve(valued.size());
-
-        // An item that has not moved yet is taken to move, for its size, like the typical item that has.
-        double[] relative = valued.stream()
-                .filter(source -> source.movement.isKnown() && source.value != 0)
-                .mapToDouble(source -> source.movement.squaredJumps() / (source.value * source.value))
-                .sorted()
-                .toArray();
-        double typical = relative.length == 0 ? 1e-4 : relative[relative.length / 2];
-        for (PricedItem source : valued) {
-            source.movement.fade(fade);
-            source.movement.estimate(source.sent.at(source.value), typical * source.value * source.value);
-            source.setCap();
         }
     }
 
@@ -350,8 +357,12 @@ public final class JointPolicy implements Policy, Bargainer {
             if (constraint.missing == Math.max(0, change)) {
                 countIncomplete(constraint, change);
                 markStale(constraint);
-                solveDue |= incomplete == 0 && constraint.price == 0;
+                unpriced += constraint.price == 0 ? constraint.formula.size() : 0;
             }
+        }
+        if (incomplete == 0) {
+            cadence.change(unpriced);
+            unpriced = 0;
         }
     }
 

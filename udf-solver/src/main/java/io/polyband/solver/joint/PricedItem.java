@@ -4,6 +4,7 @@ import io.polyband.band.Quote;
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
 import io.polyband.query.Readers;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** An item as the policy sees it. */
@@ -133,5 +134,21 @@ final class PricedItem {
                 fullest,
                 sharpest,
                 provisional ? Double.POSITIVE_INFINITY : band);
+    }
+
+    /** Fades what is known of some items' movement, and fixes the estimates for a solve. */
+    static void estimateMovement(List<PricedItem> valued, double fade) {
+        // An item that has not moved yet is taken to move, for its size, like the typical item that has.
+        double[] relative = valued.stream()
+                .filter(source -> source.movement.isKnown() && source.value != 0)
+                .mapToDouble(source -> source.movement.squaredJumps() / (source.value * source.value))
+                .sorted()
+                .toArray();
+        double typical = relative.length == 0 ? 1e-4 : relative[relative.length / 2];
+        for (PricedItem source : valued) {
+            source.movement.fade(fade);
+            source.movement.estimate(source.sent.at(source.value), typical * source.value * source.value);
+            source.setCap();
+        }
     }
 }

@@ -9,8 +9,8 @@ final class Sensitivity {
     private static final double ROUNDING = 1e-14;
 
     private final Box box = new Box();
-    private final Slopes slopes = new Slopes();
-    private final Slopes shifted = new Slopes();
+    private final Slopes slopes = new Slopes(true);
+    private final Slopes shifted = new Slopes(true);
 
     /** Sets the gains for the ranges and bands in force. */
     void measure(Constraint constraint) {

@@ -2,7 +2,6 @@ package io.polyband.solver.paper;
 
 import io.polyband.expression.Expression;
 import io.polyband.expression.Formula;
-import io.polyband.expression.Parser;
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
 import io.polyband.query.Query;
@@ -43,7 +42,7 @@ final class ItemIndex {
     }
 
     void put(Query query) {
-        Expression expression = Parser.parse(query.expression());
+        Expression expression = query.tree();
         Formula formula = Formula.of(expression);
         remove(query.id());
         if (formula.items().isEmpty()) {

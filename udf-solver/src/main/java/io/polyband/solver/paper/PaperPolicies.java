@@ -5,7 +5,6 @@ import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.band.Policy;
 import io.polyband.expression.Expression;
 import io.polyband.expression.Formula;
-import io.polyband.expression.Parser;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
 import io.polyband.solver.geometric.Backend;
@@ -46,7 +45,7 @@ public final class PaperPolicies {
         Map<String, Integer> numbers = new HashMap<>();
         List<DriftLimit> all = new ArrayList<>();
         for (Query query : queries) {
-            Expression expression = Parser.parse(query.expression());
+            Expression expression = query.tree();
             List<String> items = Formula.of(expression).items();
             for (Part part :
                     Part.splitInProportion(expression, query.expression().length(), items, settings.signs())) {

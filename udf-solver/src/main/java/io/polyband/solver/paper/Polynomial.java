@@ -1,6 +1,8 @@
 package io.polyband.solver.paper;
 
 import io.polyband.expression.Expression;
+import io.polyband.expression.Formula;
+import io.polyband.expression.Operation;
 import io.polyband.solver.geometric.Posynomial;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +49,7 @@ final class Polynomial {
     }
 
     /**
-     * Expands a formula. Empty if it divides by an item or takes a root, a negative power or the absolute value of one,
+     * Expands a formula. Empty if it divides by an item or takes a root, a negative power or another function of one,
      * or if it passes {@link #MAX_TERMS} terms, degree {@link Posynomial#MAX_DEGREE}, the range of a double or
      * {@link #MAX_EFFORT}.
      */
@@ -72,12 +74,15 @@ final class Polynomial {
             expanded = sum(sum.terms(), effort);
         } else if (expression instanceof Expression.Product product) {
             expanded = product(product.factors(), effort);
-        } else if (expression instanceof Expression.Power power) {
-            expanded = of(power.base(), effort).flatMap(base -> base.power(power.exponent(), effort));
-        } else {
-            expanded = of(((Expression.Abs) expression).argument(), effort)
+        } else if (expression instanceof Expression.Call call && call.operation() == Operation.POWER) {
+            expanded = of(call.children().get(1), effort)
                     .filter(Polynomial::isConstant)
-                    .map(argument -> new Polynomial(Math.abs(argument.constant)));
+                    .flatMap(exponent ->
+                            of(call.children().get(0), effort).flatMap(base -> base.power(exponent.constant, effort)));
+        } else {
+            expanded = Optional.of(expression)
+                    .filter(Expression::isConstant)
+                    .map(constant -> new Polynomial(Formula.of(constant).valueAt(new double[0])));
         }
         return expanded.filter(Polynomial::isFinite);
     }

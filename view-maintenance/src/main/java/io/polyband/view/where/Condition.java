@@ -1,6 +1,8 @@
 package io.polyband.view.where;
 
+import io.polyband.expression.Formula;
 import io.polyband.view.field.Value;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +39,36 @@ sealed interface Condition {
     }
 
     record Comparison(Operand left, Relation relation, Operand right) implements Condition {
+        private static final int SECANT_STEPS = 8;
+
+        /** The field's value at which the verdict turns. Within arithmetic it is sought near the present value. */
+        @Nullable
+        Value threshold(String field, Function<String, @Nullable Value> values) {
+            if (!left.names().contains(field) && right instanceof Name) {
+                return left.resolve(values);
+            }
+            if (!right.names().contains(field) && left instanceof Name) {
+                return right.resolve(values);
+            }
+            Value present = values.apply(field);
+            double before = present == null ? 0 : present.number();
+            double guess = before + 1 + Math.abs(before) / 100;
+            for (int step = 0; step < SECANT_STEPS && gap(field, guess, values) != gap(field, before, values); step++) {
+                double slope = (gap(field, guess, values) - gap(field, before, values)) / (guess - before);
+                before = guess;
+                guess -= gap(field, guess, values) / slope;
+            }
+            return Double.isFinite(guess) ? Value.of(guess) : null;
+        }
+
+        private double gap(String field, double number, Function<String, @Nullable Value> values) {
+            Function<String, @Nullable Value> changed =
+                    name -> name.equals(field) ? Value.of(number) : values.apply(name);
+            Value a = left.resolve(changed);
+            Value b = right.resolve(changed);
+            return a == null || b == null ? Double.NaN : a.number() - b.number();
+        }
+
         @Override
         public Verdict test(Function<String, @Nullable Value> values) {
             Value a = left.resolve(values);
@@ -64,6 +96,12 @@ sealed interface Condition {
         @Nullable
         Value resolve(Function<String, @Nullable Value> values);
 
+        default List<String> names() {
+            return this instanceof Name name
+                    ? List.of(name.name())
+                    : this instanceof Computed computed ? computed.formula().items() : List.of();
+        }
+
         default boolean isQuoted() {
             return this instanceof Literal literal && literal.value() instanceof Value.Text;
         }
@@ -83,10 +121,24 @@ sealed interface Condition {
         }
     }
 
+    /** Arithmetic on fields, in doubles. It has no value where the formula has none. */
+    record Computed(Formula formula) implements Operand {
+        @Override
+        public @Nullable Value resolve(Function<String, @Nullable Value> values) {
+            double[] numbers = new double[formula.items().size()];
+            for (int slot = 0; slot < numbers.length; slot++) {
+                Value value = values.apply(formula.items().get(slot));
+                numbers[slot] = value == null ? Double.NaN : value.number();
+            }
+            double result = formula.valueAt(numbers);
+            return Double.isNaN(result) ? null : new Value.Numeric(BigDecimal.valueOf(result));
+        }
+    }
+
     /** A comparison operator, as the orders for which it holds. */
-    record Relation(boolean less, boolean equal, boolean greater) {
+    record Relation(boolean less, boolean equal) {
         Verdict of(int order) {
-            return Verdict.of(order == 0 ? equal : order < 0 ? less : greater);
+            return Verdict.of(order == 0 ? equal : order < 0 && less);
         }
     }
 }

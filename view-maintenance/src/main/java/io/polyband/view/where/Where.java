@@ -1,8 +1,9 @@
 package io.polyband.view.where;
 
+import io.polyband.expression.Parser;
+import io.polyband.input.BadInputException;
 import io.polyband.view.field.Value;
 import io.polyband.view.where.Condition.Comparison;
-import io.polyband.view.where.Condition.Operand;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A condition on a key's {@code count} in the window and on its background fields. Immutable. */
@@ -22,16 +24,20 @@ public final class Where {
     private static final String COUNT = "count";
 
     private final Condition condition;
-    private final Map<String, List<Operand>> comparedWith = new LinkedHashMap<>();
+    private final Map<String, List<Comparison>> comparisonsOf = new LinkedHashMap<>();
     private final List<String> fields;
 
     private Where(Condition condition, List<Comparison> comparisons) {
         this.condition = condition;
         for (Comparison comparison : comparisons) {
-            note(comparison.left(), comparison.right());
-            note(comparison.right(), comparison.left());
+            Stream.concat(comparison.left().names().stream(), comparison.right().names().stream())
+                    .filter(name -> !name.equals(COUNT))
+                    .distinct()
+                    .forEach(field -> comparisonsOf
+                            .computeIfAbsent(field, first -> new ArrayList<>())
+                            .add(comparison));
         }
-        fields = List.copyOf(comparedWith.keySet());
+        fields = List.copyOf(comparisonsOf.keySet());
     }
 
     /**
@@ -40,8 +46,13 @@ public final class Where {
      * @throws IllegalArgumentException with a message for the user, on a syntax error or an unknown field
      */
     public static Where parse(String text, Collection<String> knownFields) {
-        WhereParser parser = new WhereParser(text);
-        Where where = new Where(parser.parse(), parser.comparisons());
+        ConditionBuilder builder = new ConditionBuilder();
+        Where where;
+        try {
+            where = new Where(builder.of(Parser.parseCondition(text)), builder.comparisons());
+        } catch (BadInputException wrong) {
+            throw new IllegalArgumentException("where: " + wrong.getMessage(), wrong);
+        }
         Set<String> known = new HashSet<>(knownFields);
         for (String field : where.fields) {
             if (!known.isEmpty() && !known.contains(field)) {
@@ -74,21 +85,13 @@ public final class Where {
     /** The values that a field is compared with: only across one of them can its change alter the verdict. */
     public List<Value> thresholds(String field, long count, Map<String, Value> values) {
         List<Value> thresholds = new ArrayList<>();
-        for (Operand operand : comparedWith.getOrDefault(field, List.of())) {
-            Value value = operand.resolve(names(count, values));
+        for (Comparison comparison : comparisonsOf.getOrDefault(field, List.of())) {
+            Value value = comparison.threshold(field, names(count, values));
             if (value != null) {
                 thresholds.add(value);
             }
         }
         return thresholds;
-    }
-
-    private void note(Operand side, Operand other) {
-        if (side instanceof Condition.Name name && !name.name().equals(COUNT)) {
-            comparedWith
-                    .computeIfAbsent(name.name(), field -> new ArrayList<>())
-                    .add(other);
-        }
     }
 
     private static Function<String, @Nullable Value> names(long count, Map<String, Value> values) {

@@ -37,6 +37,9 @@ class WhereTest {
             not city = 'Oslo'                             | UNKNOWN
             tier > 5                                      | UNKNOWN
             city = 'Oslo' or count > 0                    | YES
+                    followers / count > 10 and abs(price) < 10    | YES
+                    NOT (-1 > `odd name`) and 2*price = 19        | YES
+                    followers / (count - 1204) > 1                | UNKNOWN
             """)
     void givesTheVerdictOfSql(String condition, Verdict expected) {
         assertThat(Where.parse(condition, USER.keySet()).test(1204, USER)).isEqualTo(expected);
@@ -63,12 +66,12 @@ class WhereTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
-            count >               | at column 8
-            count > 1 && tier = 2 | expected 'and', 'or' or the end at column 11
-            (count > 1            | expected ')'
+            count >               | column 8, at the end
+            count > 1 && tier = 2 | column 11, at '&& tier = 2': expected an operator
+            (count > 1            | ')' for the '(' at column 1
             followers             | expected one of
-            followers > 10k       | at column 13
-            tier = 'gold          | never closed at column 8
+            followers > 10k       | column 15, at 'k'
+            tier = 'gold          | column 8, at ''gold': this quote is never closed
             tier = gold           | 'gold' is neither count nor one of the fields
             """)
     void namesTheMistake(String condition, String message) {
@@ -78,7 +81,17 @@ class WhereTest {
     }
 
     @Test
+    void findsWhereAFieldInsideArithmeticTurnsTheVerdict() {
+        Where where = Where.parse("followers / count > 10 and 5 < followers", List.of());
+
+        assertThat(where.thresholds("followers", 1204, USER))
+                .map(value -> Math.round(value.number()))
+                .containsExactly(12_040L, 5L);
+    }
+
+    @Test
     void refusesEndlessNesting() {
-        assertThatThrownBy(() -> Where.parse("(".repeat(100_000), List.of())).hasMessageContaining("nested more than");
+        assertThatThrownBy(() -> Where.parse("(".repeat(100_000), List.of()))
+                .hasMessageContaining("nested deeper than");
     }
 }

@@ -1,4 +1,4 @@
-package io.polyband.query;
+package io.polyband.input;
 
 import java.util.regex.Pattern;
 

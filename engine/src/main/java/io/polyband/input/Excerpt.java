@@ -1,4 +1,4 @@
-package io.polyband.query;
+package io.polyband.input;
 
 /** Keeps a message short, however long the input that it quotes. */
 public final class Excerpt {
