@@ -19,6 +19,17 @@
     </dependency>
     <dependency>
       <groupId>io.polyband</groupId>
+      <artifactId>file-import</artifactId>
+      <exclusions>
+        <!-- The job reads tables' files, which have no flags. -->
+        <exclusion>
+          <groupId>info.picocli</groupId>
+          <artifactId>picocli</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.polyband</groupId>
       <artifactId>udf-solver</artifactId>
     </dependency>
     <dependency>

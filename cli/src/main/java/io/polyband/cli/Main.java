@@ -1,5 +1,6 @@
 package io.polyband.cli;
 
+import io.polyband.cli.client.TableCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.cli.audit.AuditCommand;
@@ -54,7 +55,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             TopicsCommand.class,
             FeedCommand.class,
             WatchCommand.class,
-            QueryCommand.class,
+            QueryCommand.class, TableCommand.class,
             DashboardCommand.class,
             AuditCommand.class,
             ReplayCommand.class,

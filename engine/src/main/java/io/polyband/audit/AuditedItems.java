@@ -24,6 +24,6 @@ final class AuditedItems {
     }
 
     Truth truthOf(Query query) {
-        return new Truth(query, name -> Objects.requireNonNull(items.get(name)), form);
+        return new FormulaTruth(query, name -> Objects.requireNonNull(items.get(name)), form);
     }
 }

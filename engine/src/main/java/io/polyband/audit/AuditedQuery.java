@@ -1,7 +1,7 @@
 package io.polyband.audit;
 
 import io.polyband.audit.CorrectedHistory.Origin;
-import io.polyband.audit.Definitions.Version;
+import io.polyband.audit.Versions.Version;
 import io.polyband.audit.Finding.UncheckedStretch;
 import io.polyband.coordinator.Result;
 import io.polyband.coordinator.Result.Status;
@@ -24,9 +24,10 @@ final class AuditedQuery {
     }
 
     private final String id;
-    private final Definitions definitions;
+    private final Versions definitions;
     private final AuditedItems items;
-    private final Tally tally;
+    private final @Nullable AuditedFamilies families;
+private final Tally tally;
     private final FalseWatch falseWatch;
     private final @Nullable Corrector corrector;
     private List<AlertWatch> alertWatches = List.of();
@@ -50,10 +51,11 @@ final class AuditedQuery {
     /** Whether the query is listed for the next judgement. */
     boolean touched;
 
-    AuditedQuery(String id, Definitions definitions, AuditedItems items, Tally tally, @Nullable Corrector corrector) {
+    AuditedQuery(String id, Versions definitions, AuditedItems items, @Nullable AuditedFamilies families, Tally tally, @Nullable Corrector corrector) {
         this.id = id;
         this.definitions = definitions;
         this.items = items;
+this.families = families;
         this.tally = tally;
         this.corrector = corrector;
         falseWatch = new FalseWatch(id, tally);
@@ -61,9 +63,7 @@ final class AuditedQuery {
     }
 
     /** Follows a definition's truth before there is any result. */
-    void expect(Query query) {
-        follow(items.truthOf(query));
-    }
+    void expect(Truth expected) { follow(expected); }
 
     /** Leaves the query unchecked until its next result. */
     void suspend() {
@@ -134,6 +134,9 @@ final class AuditedQuery {
         } else {
             falseWatch.falseNow(falsehood, standing, actual);
         }
+        if (actual instanceof InstanceTruth && !alertWatches.stream().map(AlertWatch::alert).toList().equals(actual.query().alerts())) {
+            watch(actual.query().alerts());
+        }
         boolean missesAlert = false;
         for (int index = 0; index < alertWatches.size(); index++) {
             missesAlert |= alertWatches.get(index).update(standing, actual);
@@ -169,9 +172,7 @@ final class AuditedQuery {
 
     /** Whether the result has no value, or calls items silent that have all ticked since. */
     private boolean lacksTicks(Result standing, Truth actual) {
-        if (standing.status() != Status.STALE) {
-            return !standing.hasValue();
-        }
+        if (standing.status() != Status.STALE || actual instanceof InstanceTruth) { return !standing.hasValue(); }
         Result.Fault fault = standing.fault();
         return (fault == null || fault.items().isEmpty())
                 ? actual.items().stream().allMatch(this::hasTickedSinceStale)
@@ -184,11 +185,14 @@ final class AuditedQuery {
 
     /** Where the records leave several definitions possible, the result has the benefit of the doubt. */
     private @Nullable Truth truthAnswered(Result answer) {
+        if (answer.instance() != null) {
+            return families == null ? null : families.truthOf(answer.digest(), id);
+        }
         Truth likeliest = null;
         int number = version;
         for (Version candidate : definitions.candidates(answer, writtenAt, version)) {
             Truth other =
-                    truth != null && truth.query().equals(candidate.query()) ? truth : items.truthOf(candidate.query());
+                    truth instanceof FormulaTruth && truth.query().equals(candidate.query()) ? truth : items.truthOf(candidate.query());
             boolean fits = Falsehood.of(answer, other) == null;
             if (fits || likeliest == null) {
                 likeliest = other;

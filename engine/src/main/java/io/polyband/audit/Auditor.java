@@ -1,5 +1,8 @@
 package io.polyband.audit;
 
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
 import io.polyband.query.Query;
@@ -39,14 +42,16 @@ public final class Auditor {
         }
     }
 
-    private final Definitions definitions;
+    private final Versions definitions;
     private final AuditedItems items;
     private final Window window;
     private final Tally tally;
     private final @Nullable CorrectedHistory history;
     private final Map<String, AuditedQuery> queries = new LinkedHashMap<>();
     private final List<AuditedQuery> touched = new ArrayList<>();
-    private long time = Long.MIN_VALUE;
+    private final @Nullable AuditedFamilies families;
+private final Set<Query> expectedFamilies = Collections.newSetFromMap(new IdentityHashMap<>());
+private long time = Long.MIN_VALUE;
     private long firstJudged = Long.MAX_VALUE;
     private boolean isTickTime;
 
@@ -57,9 +62,7 @@ public final class Auditor {
      * @param history null if no corrected history is wanted
      */
     public Auditor(
-            Definitions definitions,
-            Predicate<String> lost,
-            Window window,
+            Versions definitions, Predicate<String> lost, RecordedRows rows, Window window,
             Consumer<Finding> findings,
             @Nullable CorrectedHistory history) {
         this.definitions = definitions;
@@ -67,11 +70,15 @@ public final class Auditor {
         this.history = history;
         items = new AuditedItems(definitions.items(), lost);
         tally = new Tally(findings);
+        families = definitions.families().isEmpty() ? null : new AuditedFamilies(definitions.families(), rows, tally, this::instanceChanged, this::instancesSettled);
+        if (families != null && rows.ticksLostUntil() != Long.MIN_VALUE) {
+            families.instances.lose(rows.ticksLostUntil());
+        }
     }
 
     /** Counts one of the definitions from the start, and not only from its first result. Call it before all else. */
     public void expect(Query query) {
-        touch(query.id()).expect(query);
+        if (query.isFamily()) { expectedFamilies.add(query); } else { touch(query.id()).expect(items.truthOf(query)); }
     }
 
     /** Reports a query as unchecked up to its first result. Call it before any tick or result. */
@@ -82,6 +89,9 @@ public final class Auditor {
     /** Takes a tick; {@code late} if the job's clock is known to have passed it before it came. */
     public void accept(Tick tick, boolean late) {
         AuditedItem item = itemOf(tick);
+        if (families != null && time == tick.ts()) {
+            families.instances.accept(tick);
+        }
         if (item != null) {
             item.take(tick, late);
             tellReaders(item);
@@ -91,6 +101,9 @@ public final class Auditor {
     /** Takes a tick that may not be its item's newest, or no tick at all. The item is unknown until its next. */
     public void doubt(Tick tick) {
         AuditedItem item = itemOf(tick);
+        if (families != null && time == tick.ts()) {
+            families.instances.doubt(tick);
+        }
         if (item != null) {
             item.lose();
             tellReaders(item);
@@ -118,6 +131,9 @@ public final class Auditor {
     /** Judges the rest of the window, and reports the stretches that are still open. */
     public Summary finish() {
         if (time != Long.MIN_VALUE && window.from() <= window.to()) {
+            if (families != null) {
+                families.instances.settle();
+            }
             judge();
             // A window between two ticks has been checked all the same.
             tally.tickTimes = Math.max(1, tally.tickTimes);
@@ -145,11 +161,31 @@ public final class Auditor {
         if (ts < time) {
             throw new IllegalArgumentException("The time " + ts + " came after " + time);
         }
+        if (families != null) {
+            families.instances.moveTo(ts);
+        }
         if (ts > Math.max(time, window.from()) && time != Long.MIN_VALUE) {
             judge();
         }
         time = ts;
         return true;
+    }
+
+    private void instanceChanged(Query family, InstanceTruth truth) {
+        String id = truth.query().id();
+        if (expectedFamilies.contains(family) && !queries.containsKey(id)) {
+            touch(id).expect(truth);
+        } else if (queries.containsKey(id)) {
+            touch(id);
+        }
+    }
+
+    /** Rows come and go between ticks, and each such time is judged too. */
+    private void instancesSettled(long ts) {
+        time = Math.max(time, ts);
+        if (ts >= window.from()) {
+            judge();
+        }
     }
 
     private void judge() {
@@ -176,7 +212,7 @@ public final class Auditor {
         AuditedQuery query = queries.computeIfAbsent(
                 id,
                 key -> new AuditedQuery(
-                        id, definitions, items, tally, history == null ? null : new Corrector(history)));
+                        id, definitions, items, families, tally, history == null ? null : new Corrector(history)));
         touch(query);
         return query;
     }

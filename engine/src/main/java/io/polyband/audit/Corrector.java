@@ -29,7 +29,7 @@ final class Corrector {
     void keep(Result result, Origin origin, long ts) {
         if (origin != lastOrigin || !result.equals(last)) {
             remember(result, origin);
-            history.add(at(ts, result), origin);
+            history.add(result.at(ts), origin);
         }
     }
 
@@ -38,7 +38,7 @@ final class Corrector {
         Result timeless = describe(truth, standing);
         if (lastOrigin != Origin.CORRECTED || !timeless.equals(last)) {
             remember(timeless, Origin.CORRECTED);
-            history.add(at(ts, timeless), Origin.CORRECTED);
+            history.add(timeless.at(ts), Origin.CORRECTED);
         }
     }
 
@@ -72,23 +72,8 @@ final class Corrector {
                 standing == null ? query.revision() : standing.revision(),
                 verdicts,
                 null,
-                Digest.of(query),
-                standing == null ? Result.NO_RUN : standing.run());
+                truth.digest(), standing == null ? Result.NO_RUN : standing.run(), standing == null ? null : standing.instance());
     }
 
-    private static Result at(long ts, Result result) {
-        return new Result(
-                result.query(),
-                ts,
-                result.status(),
-                result.value(),
-                result.error(),
-                result.fault(),
-                result.late() && ts == result.ts(),
-                result.revision(),
-                result.alerts(),
-                result.refused(),
-                result.digest(),
-                result.run());
-    }
+    
 }

@@ -81,7 +81,7 @@ public final class BandMerge {
         Band kept = item.chosen == null ? Band.fixed(stated.band()) : item.chosen;
         Band wanted = item.shards == 0
                 ? Band.EXACT
-                : item.proposals.values().stream().reduce(Band::within).orElse(kept);
+                : item.proposals.values().stream().filter(band -> !band.equals(Band.ANY)).reduce(Band::within).orElse(kept);
         if (item.proposals.size() < item.shards) {
             if (wanted.at(stated.value()) >= kept.at(stated.value())) {
                 return;

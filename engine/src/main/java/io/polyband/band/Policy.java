@@ -28,6 +28,11 @@ public interface Policy {
      */
     void plan(long now, BiConsumer<String, Band> bands);
 
+    /** Whether an item that it has sent no band is meant to have band 0, and not merely of no concern to it. */
+    default boolean reads(String item) {
+        return true;
+    }
+
     /** Its side in bargaining with other shards. Ask anew each time. */
     default Bargainer bargainer() {
         return Bargainer.NONE;

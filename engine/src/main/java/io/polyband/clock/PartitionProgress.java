@@ -41,7 +41,8 @@ public final class PartitionProgress {
 
     private final int rank;
     private final long lateness;
-    private final WriteTimes writeTimes;
+    private final boolean isTable;
+private final WriteTimes writeTimes;
     private final NavigableSet<Long> ahead = new TreeSet<>();
     private final Deque<Stretch> unreported = new ArrayDeque<>();
     private final Deque<End> ends = new ArrayDeque<>();
@@ -75,7 +76,8 @@ public final class PartitionProgress {
         this.rank = rank;
         this.lateness = lateness;
         writeTimes = new WriteTimes(settings.maxAhead());
-        allowance = settings.startsSlowly() ? FIRST_TICKS : Double.POSITIVE_INFINITY;
+        isTable = Ranks.topic(rank) >= settings.tickTopics();
+allowance = settings.startsSlowly() && !isTable ? FIRST_TICKS : Double.POSITIVE_INFINITY;
         topicId = start.topicId();
         offset = start.offset();
     }
@@ -207,6 +209,15 @@ public final class PartitionProgress {
         return markedTicks - passedTicks;
     }
 
+    boolean isTable() {
+        return isTable;
+    }
+
+    /** A table holds the clock until it has once been read to its end, as its rows need not come in time order. */
+    boolean isLoading() {
+        return isTable && readToEndAt == NONE;
+    }
+
     long latest() {
         return ahead.isEmpty() ? newest : ahead.last();
     }
@@ -224,7 +235,7 @@ public final class PartitionProgress {
 
     Progress.Partition report() {
         Progress.Partition report =
-                new Progress.Partition(rank, lateness, newest, recent, Math.min(reportedNewest, readUntil()), silentAt);
+                new Progress.Partition(rank, lateness, newest, recent, isLoading() ? NONE : Math.min(reportedNewest, readUntil()), silentAt);
         recent = NONE;
         return report;
     }

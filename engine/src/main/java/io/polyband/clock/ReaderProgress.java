@@ -26,8 +26,9 @@ public final class ReaderProgress {
      * @param startsSlowly whether a backlog's first ticks become progress gradually
      * @param mostWaiting how many of the reader's ticks may wait for a lagging partition
      * @param leastShare a partition's share of those is never smaller than this
+      * @param tickTopics the topics from this index on hold tables
      */
-    public record Settings(List<Long> lateness, long maxAhead, boolean startsSlowly, int mostWaiting, int leastShare) {}
+    public record Settings(List<Long> lateness, long maxAhead, boolean startsSlowly, int mostWaiting, int leastShare, int tickTopics) {}
 
     private final Settings settings;
     private final long longestLateness;
@@ -96,7 +97,7 @@ public final class ReaderProgress {
     public boolean isToPause(PartitionProgress partition, Pacing pace) {
         return !pace.started()
                 || (waitingTicks(partition, pace.time()) > share()
-                        && !pace.idle().contains(partition.rank()));
+                        && !pace.idle().contains(partition.rank()) && !partition.isLoading());
     }
 
     private long share() {
@@ -112,8 +113,8 @@ public final class ReaderProgress {
         for (PartitionProgress partition : partitions.values()) {
             reports.add(partition.report());
             latest = Math.max(latest, partition.latest());
-            lostUntil = Math.max(lostUntil, partition.lostUntil());
-            if (partition.takeLoss()) {
+            lostUntil = Math.max(lostUntil, partition.isTable() ? TickClock.NONE : partition.lostUntil());
+if (partition.takeLoss() && !partition.isTable()) {
                 losses.add(partition.rank());
             }
         }

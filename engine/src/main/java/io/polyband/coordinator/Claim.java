@@ -34,6 +34,10 @@ record Claim(double value, double error) {
     }
 
     Map<String, Alert.Verdict> verdicts(Query query) {
+        return verdicts(query, false);
+    }
+
+    Map<String, Alert.Verdict> verdicts(Query query, boolean stale) {
         if (query.alerts().isEmpty()) {
             return Map.of();
         }
@@ -41,9 +45,20 @@ record Claim(double value, double error) {
         double high = error == 0 ? value : Math.nextUp(value + error);
         Map<String, Alert.Verdict> verdicts = new LinkedHashMap<>();
         for (Alert alert : query.alerts()) {
-            verdicts.put(alert.name(), alert.judge(low, high));
+            verdicts.put(alert.name(), stale && !alert.judgesStale() ? Alert.Verdict.UNCERTAIN : alert.judge(low, high));
         }
         return Collections.unmodifiableMap(verdicts);
+    }
+
+    /** Whether a narrower claim could decide an alert that this leaves open. */
+    boolean leavesAnAlertOpen(Query query) {
+        for (int index = 0; index < query.alerts().size(); index++) {
+            Alert alert = query.alerts().get(index);
+            if (Math.abs(value - alert.threshold()) <= Math.nextUp(error + Math.ulp(value))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static double allowed(Query query, double value, double low, double high) {

@@ -9,11 +9,12 @@ import org.jspecify.annotations.Nullable;
  * From {@code ts} until the query's next result, its true value lies within {@code value} ± {@code error}.
  *
  * @param value NaN, like {@code error}, when the status is unknown or removed
- * @param fault why the status is not ok
+ * @param fault why the status is not ok, or why a threshold is not known
  * @param late whether a late tick caused this result
  * @param alerts a verdict for each alert's name
  * @param refused why the latest replacement for this query was refused, if it was
  * @param digest the {@link io.polyband.query.Digest} of the query that this answers, if it is known
+ * @param instance what only an instance of a family has
  * @param run rises with every start and restore of a job; {@link #NO_RUN} if no job said which this came from
  */
 public record Result(
@@ -27,8 +28,18 @@ public record Result(
         @Nullable String revision,
         Map<String, Alert.Verdict> alerts,
         @Nullable String refused,
-        @Nullable String digest,
-        long run) {
+        @Nullable String digest, long run, @Nullable Rows instance) {
+
+    /**
+     * An instance's keys, and what it is made of.
+     *
+     * @param rows how many it has, the skipped included; {@link #UNSAID} unless its family skips
+     * @param lacking the items for want of which rows are skipped
+     */
+    public record Rows(Map<String, String> keys, int rows, int skipped, List<String> lacking) {
+        public static final int UNSAID = -1;
+    }
+
 
     /** Below every run. */
     public static final long NO_RUN = 0;
@@ -44,7 +55,7 @@ public record Result(
             boolean late,
             @Nullable String revision,
             Map<String, Alert.Verdict> alerts) {
-        this(query, ts, status, value, error, fault, late, revision, alerts, null, null, NO_RUN);
+        this(query, ts, status, value, error, fault, late, revision, alerts, null, null, NO_RUN, null);
     }
 
     /** How far a result can be relied on. */
@@ -82,11 +93,16 @@ public record Result(
 
     /** The same result, as that of a job's run. */
     public Result inRun(long number) {
-        return new Result(query, ts, status, value, error, fault, late, revision, alerts, refused, digest, number);
+        return new Result(query, ts, status, value, error, fault, late, revision, alerts, refused, digest, number, instance);
+    }
+
+    /** The same claim, as of another time. */
+    public Result at(long other) {
+        return new Result(query, other, status, value, error, fault, late && other == ts, revision, alerts, refused, digest, run, instance);
     }
 
     /** The same claim, made again as of a later time. */
     Result repeatedAt(long later) {
-        return new Result(query, later, status, value, error, fault, false, revision, alerts, refused, digest, run);
+        return new Result(query, later, status, value, error, fault, false, revision, alerts, refused, digest, run, instance);
     }
 }

@@ -1,5 +1,6 @@
 package io.polyband.epoch;
 
+import io.polyband.table.TableRow;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
@@ -21,13 +22,14 @@ public final class Sequencer {
 
     /** Takes each epoch whole. */
     public interface Output {
-        void accept(List<QueryChange> changes, Briefing briefing, Cut cut);
+        void accept(List<QueryChange> changes, List<TableRow> rows, Briefing briefing, Cut cut);
     }
 
     private final long idleAfter;
     private final long maxBehind;
     private final Output out;
-    private List<QueryChange> changes = new ArrayList<>();
+    private final Catalog catalog;
+private List<TableRow> rows = new ArrayList<>();
     private List<Flush> flushes = new ArrayList<>();
     private State state;
     private @Nullable TickClock clock;
@@ -35,7 +37,8 @@ public final class Sequencer {
     private long number;
     private boolean resting;
 
-    public Sequencer(long idleAfter, long maxBehind, State saved, Output out) {
+    public Sequencer(long idleAfter, long maxBehind, State saved, Catalog catalog, Output out) {
+this.catalog = catalog;
         this.idleAfter = idleAfter;
         this.maxBehind = maxBehind;
         this.out = out;
@@ -43,7 +46,12 @@ public final class Sequencer {
     }
 
     public void accept(QueryChange change) {
-        changes.add(change);
+        catalog.accept(change);
+    }
+
+    /** Takes a record of a table, before the progress of the reader that read it. */
+    public void accept(TableRow row) {
+        rows.add(row);
     }
 
     /** Takes a reader's progress, and the batches that it sent before it. */
@@ -65,21 +73,20 @@ public final class Sequencer {
         Inheritance inherited = start.inheritance();
         if (inherited != null) {
             state = inherited.clock();
-            open(
-                    List.of(),
-                    new Briefing(
-                            opening(inherited.published(), now), null, inherited.inForce(), inherited.statements()));
-            changes.addAll(0, inherited.pending());
+            open(List.of(), List.of(), new Briefing(opening(inherited.published(), now), null, inherited.inForce(), inherited.statements(), List.of()));
         }
-        open(changes, new Briefing(opening(state.time(), now), start.onlyIds(), List.of(), List.of()));
-        changes = new ArrayList<>();
+        List<TableRow> resets = catalog.start(start.onlyIds());
+        Catalog.Changes first = catalog.take(state.time() + 1);
+        List<QueryChange> changes = new ArrayList<>(inherited == null ? List.of() : inherited.pending());
+        changes.addAll(first.queries());
+        open(changes, resets, new Briefing(opening(state.time(), now), start.onlyIds(), List.of(), List.of(), first.families()));
         clock = new TickClock(idleAfter, maxBehind, state.time(), state.latest());
         cut(now);
     }
 
     /** Whether results wait for an epoch. Cut one now and then all the same, for bands and for silence. */
     public boolean hasMoved() {
-        return clock != null && (clock.time() != state.time() || clock.isResting() != resting || !changes.isEmpty());
+        return clock != null && (clock.time() != state.time() || clock.isResting() != resting || catalog.hasRecords() || !rows.isEmpty());
     }
 
     /** Whether an epoch would bring anything new. */
@@ -87,18 +94,25 @@ public final class Sequencer {
         return hasMoved() || (clock != null && (!flushes.isEmpty() || clock.latest() != state.latest()));
     }
 
-    /** Ends an epoch, unless the run has not started. */
+    /** Ends an epoch, unless the run has not started. A query that is due within it cuts it in two. */
     public void cut(long now) {
         if (clock == null) {
             return;
         }
         resting = clock.isResting();
-        Epoch epoch = new Epoch(next(now), run, state.time() + 1, clock.time(), resting, false);
-        state = new State(clock.time(), clock.latest());
-        out.accept(
-                changes, new Briefing(epoch, null, List.of(), List.of()), new Cut(epoch, clock.timeByWall(), flushes));
-        changes = new ArrayList<>();
-        flushes = new ArrayList<>();
+        for (boolean last = false; !last; ) {
+            long from = state.time() + 1;
+            Catalog.Changes changes = catalog.take(from);
+            last = catalog.nextDue() > clock.time() + (resting ? 1 : 0);
+            Epoch epoch = new Epoch(next(now), run, from, last ? clock.time() : catalog.nextDue() - 1, last && resting, false);
+            state = new State(epoch.time(), clock.latest());
+            if (epoch.horizon() >= from) {
+                catalog.published();
+            }
+            out.accept(changes.queries(), rows, new Briefing(epoch, null, List.of(), List.of(), changes.families()), new Cut(epoch, clock.timeByWall(), flushes));
+            rows = new ArrayList<>();
+            flushes = new ArrayList<>();
+        }
     }
 
     /** What readers need to know, as of the latest epoch if that has just been cut. */
@@ -115,8 +129,7 @@ public final class Sequencer {
         return new Epoch(next(now), run, published + 1, state.time(), false, true);
     }
 
-    private void open(List<QueryChange> first, Briefing briefing) {
-        out.accept(first, briefing, new Cut(briefing.epoch(), TickClock.NONE, List.of()));
+    private void open(List<QueryChange> first, List<TableRow> resets, Briefing briefing) { out.accept(first, resets, briefing, new Cut(briefing.epoch(), TickClock.NONE, List.of()));
     }
 
     private long next(long now) {

@@ -27,18 +27,22 @@ public final class Filter {
      * What a filter is set up with.
      *
      *
-     * @param staleAfter an item's longest silence in milliseconds, or {@link #NEVER}
      * @param maxUnwatched how many items to hold that no query reads; ticks of further ones are dropped
      * @param maxBehind a tick further behind the clock is refused; in milliseconds, or {@link #NEVER}
      */
-    public record Settings(ToLongFunction<String> staleAfter, int maxUnwatched, long maxBehind) {}
+    public record Settings(Silences staleAfter, int maxUnwatched, long maxBehind) {}
 
     /** What a filter must remember through a restart, beside its items. The times are {@link Long#MIN_VALUE} for none.
      *
-     * @param droppedUntil the newest time of a tick that was dropped for lack of room
+     * @param droppedUntil the newest time of a tick that was dropped for lack of room, or the clock at a loss
      * @param lostUntil ticks that were deleted unread may be as late as this
+      * @param missed for each {@linkplain TickPatterns#signature kind} of family, the newest time of a tick that it may have missed
      */
-    public record Times(long clock, long droppedUntil, long lostUntil) {
+    public record Times(long clock, long droppedUntil, long lostUntil, Map<String, Long> missed) {
+        public Times(long clock, long droppedUntil, long lostUntil) {
+            this(clock, droppedUntil, lostUntil, Map.of());
+        }
+
         public static final Times NONE = new Times(Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE);
     }
 
@@ -56,7 +60,9 @@ public final class Filter {
     private final List<HeldItem> withWaitingTicks = new ArrayList<>();
     private final List<String> forgotten = new ArrayList<>();
 
-    private int unwatched;
+    private final Census census = new Census(this, items.values());
+
+private int unwatched;
     private long unusedTicks;
     private long clock = Long.MIN_VALUE;
     private long droppedUntil = Long.MIN_VALUE;
@@ -83,14 +89,10 @@ public final class Filter {
             }
             return Outcome.TOO_FAR_BEHIND;
         }
-        if (item == null || !item.watched) {
-            unusedTicks++;
-        }
+        item = item == null ? admit(tick) : item;
+        unusedTicks += item == null || !item.watched ? 1 : 0;
         if (item == null) {
-            item = admit(tick);
-            if (item == null) {
-                return tick.ts() <= clock ? Outcome.LATE : Outcome.DROPPED;
-            }
+            return tick.ts() <= clock ? Outcome.LATE : Outcome.DROPPED;
         }
         item.changedSinceSnapshot = true;
         if (item.doubt != null && item.doubt.until() == tick.ts() && tick.ts() > droppedUntil) {
@@ -119,8 +121,13 @@ public final class Filter {
      * @param ranks the partitions in which a loss has just been found. Their waiting ticks came before it.
      */
     public void lose(Collection<Integer> ranks, long until) {
+        if (!ranks.isEmpty() || until > lostUntil) {
+            census.miss(Math.max(clock + 1, until));
+        }
         lostUntil = Math.max(lostUntil, until);
         if (!ranks.isEmpty()) {
+            // An item that is not held may have had a tick among them too.
+            droppedUntil = Math.max(droppedUntil, Math.max(clock, Long.MIN_VALUE + 1));
             items.values().forEach(item -> distrust(item, Kind.LOST, ranks::contains));
         }
     }
@@ -141,6 +148,7 @@ public final class Filter {
         withWaitingTicks.subList(kept, withWaitingTicks.size()).clear();
         expire(newClock, newClock);
         clock = newClock;
+census.expire(settings.maxUnwatched());
     }
 
     /** While the clock stands still for lack of ticks: turns stale, just after it, whatever would be by {@code now}. */
@@ -168,7 +176,7 @@ public final class Filter {
     public void watch(String name) {
         HeldItem item = items.get(name);
         if (item == null) {
-            item = hold(name, new WaitingTicks(), droppedUntil);
+            item = hold(name, droppedUntil);
             item.changedSinceSnapshot = true;
         }
         if (!item.watched) {
@@ -205,7 +213,25 @@ public final class Filter {
     }
 
     public Times times() {
-        return new Times(clock, droppedUntil, lostUntil);
+        return new Times(clock, droppedUntil, lostUntil, census.missed());
+    }
+
+    /** Finds the rows of families among these items. */
+    public Census census() {
+        return census;
+    }
+
+    /** Doubts an item until it has a tick after {@code until}, with no word of it before its next. */
+    public void doubt(String name, long until) {
+        HeldItem item = items.get(name);
+        if (item != null) {
+            item.distrust(Kind.LOST, until);
+        }
+    }
+
+    public boolean isWatched(String name) {
+        HeldItem item = items.get(name);
+        return item != null && item.watched;
     }
 
     /** Names each item that has been let go since the last call, and then hands over each that has changed. */
@@ -225,6 +251,7 @@ public final class Filter {
         clock = times.clock();
         droppedUntil = times.droppedUntil();
         lostUntil = times.lostUntil();
+census.restore(times.missed());
     }
 
     /**
@@ -233,18 +260,13 @@ public final class Filter {
      * @param unsaved whether the next snapshot is to hold it even if it does not change
      */
     public void restore(ItemSnapshot snapshot, boolean unsaved) {
-        HeldItem item = hold(snapshot.item(), new WaitingTicks(snapshot.waiting()), Long.MIN_VALUE);
-        item.strewn = snapshot.strewn();
-        item.doubt = snapshot.doubt();
-        item.ts = snapshot.ts();
-        item.rank = snapshot.rank();
-        item.validFor = snapshot.validForMs();
-        item.filter.hold(snapshot.value(), snapshot.sourceBand());
+        HeldItem item = HeldItem.of(snapshot, settings.staleAfter(), clock + 1);
+        item.changedSinceSnapshot = unsaved;
+        unwatched++;
+        items.put(item.name, item);
         if (!item.waiting.isEmpty()) {
             withWaitingTicks.add(item);
         }
-        item.filter.onBand(clock + 1, snapshot.band());
-        item.changedSinceSnapshot = unsaved;
     }
 
     /** Takes an item's saved band away before it is watched, or tightens it to nothing if it is. */
@@ -269,23 +291,35 @@ public final class Filter {
         }
     }
 
-    /** Holds the item of a first tick, which no query reads, or drops the tick. */
+    /** Holds the item of a first tick, or drops the tick. */
     private @Nullable HeldItem admit(Tick tick) {
-        if (unwatched >= settings.maxUnwatched()) {
-            droppedUntil = Math.max(droppedUntil, tick.ts());
-            return null;
+        boolean wanted = census.wants(tick.item());
+        if (wanted ? census.hasRoom() : unwatched < settings.maxUnwatched()) {
+            return hold(tick.item(), wanted ? census.missedUntil() : droppedUntil);
         }
-        return hold(tick.item(), new WaitingTicks(), droppedUntil);
+        droppedUntil = Math.max(droppedUntil, tick.ts());
+        if (wanted) {
+            census.miss(tick.ts());
+        }
+        return null;
     }
 
     /** Starts to hold an item whose ticks up to {@code missedUntil} may have been dropped. */
-    private HeldItem hold(String name, WaitingTicks waiting, long missedUntil) {
-        HeldItem item = new HeldItem(name, settings.staleAfter().applyAsLong(name), waiting);
-
+    private HeldItem hold(String name, long missedUntil) {
+        HeldItem item = new HeldItem(name, settings.staleAfter(), new WaitingTicks());
         item.doubt = missedUntil == Long.MIN_VALUE ? null : new Doubt(Kind.LOST, missedUntil);
         unwatched++;
         items.put(name, item);
+        census.enrol(item);
         return item;
+    }
+
+    /** Drops an item's value, and says so to whoever still reads it. The item is let go when it is no longer watched. */
+    void evict(HeldItem item) {
+        item.ts = Long.MIN_VALUE;
+        item.filter.hold(Double.NaN, Double.NaN);
+        send(item, item.filter.stale(Math.max(clock + 1, item.statedAt), Kind.LOST, false));
+        droppedUntil = Math.max(droppedUntil, clock);
     }
 
     private void forget(HeldItem item) {
@@ -297,7 +331,7 @@ public final class Filter {
     private void distrust(HeldItem item, Kind why, IntPredicate ranks) {
         boolean isNews = item.doubt == null || item.doubt.kind() != why;
         item.distrust(why, item.newestTs(ranks));
-        if (isNews && item.watched && item.hasTicked()) {
+        if (isNews && item.watched) {
             turnStale(item, clock + 1);
         }
     }
@@ -309,7 +343,8 @@ public final class Filter {
             if (ts > nextDeadline && ts > item.deadline()) {
                 turnStale(item, item.deadline());
             }
-            item.take(ts, waiting.firstRank(), waiting.firstValidFor(), lostUntil);
+            if (item.member != null) { census.expire(item, ts - 1); }
+item.take(ts, waiting.firstRank(), waiting.firstValidFor(), lostUntil);
             takeEffect(item, ts, waiting.firstValue(), waiting.firstBand());
             waiting.removeFirst();
         }
@@ -317,6 +352,7 @@ public final class Filter {
 
     private void takeEffect(HeldItem item, long at, double value, double band) {
         boolean late = at != item.ts;
+if (item.member != null) { census.join(item, at, late); }
         item.stale = item.doubt != null;
         if (!item.watched || item.doubt != null) {
             item.filter.hold(value, item.validFor > 0 ? band : Double.NaN);
@@ -333,8 +369,7 @@ public final class Filter {
 
     private void restate(HeldItem item) {
         item.stale = false;
-        if (item.deadline() <= clock || (item.doubt != null && item.hasTicked())) {
-            turnStale(item, clock + 1);
+        if (item.deadline() <= clock || item.doubt != null) { turnStale(item, clock + 1);
         } else if (item.hasTicked()) {
             send(item, item.filter.restate(clock + 1));
             nextDeadline = Math.min(nextDeadline, item.deadline());

@@ -1,5 +1,6 @@
 package io.polyband.filter;
 
+import io.polyband.time.Hours;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,8 @@ final class HeldItem {
 
     /** How long the item may be silent if its source does not filter; {@link Filter#NEVER} for no limit. */
     final long staleAfter;
+
+private final @Nullable Hours hours;
 
     /** The time, rank and time of validity of the latest tick that has taken effect. */
     long ts = Long.MIN_VALUE;
@@ -33,9 +36,13 @@ final class HeldItem {
 
     boolean changedSinceSnapshot;
 
-    HeldItem(String name, long staleAfter, WaitingTicks waiting) {
+    /** The families from ticks that read it. */
+    Census.@Nullable Member member;
+
+    HeldItem(String name, Silences silences, WaitingTicks waiting) {
         this.name = name;
-        this.staleAfter = staleAfter;
+        staleAfter = silences.limitOf(name);
+        hours = silences.hoursOf(name);
         this.waiting = waiting;
         filter = new ItemFilter(name);
     }
@@ -75,7 +82,20 @@ final class HeldItem {
         long limit = validFor > 0 ? validFor : staleAfter;
         return limit == Filter.NEVER || stale || !watched || !hasTicked() || Math.max(ts, 0) >= Long.MAX_VALUE - limit
                 ? Filter.NEVER
-                : ts + limit + 1;
+                : hours == null ? ts + limit + 1 : hours.after(ts, limit + 1);
+    }
+
+    /** An item as it was saved, with its band as of {@code ts}. */
+    static HeldItem of(ItemSnapshot saved, Silences silences, long ts) {
+        HeldItem item = new HeldItem(saved.item(), silences, new WaitingTicks(saved.waiting()));
+        item.strewn = saved.strewn();
+        item.doubt = saved.doubt();
+        item.ts = saved.ts();
+        item.rank = saved.rank();
+        item.validFor = saved.validForMs();
+        item.filter.hold(saved.value(), saved.sourceBand());
+        item.filter.onBand(ts, saved.band());
+        return item;
     }
 
     ItemSnapshot snapshot() {

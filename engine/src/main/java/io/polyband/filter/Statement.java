@@ -46,6 +46,12 @@ public record Statement(
         return !Double.isNaN(value);
     }
 
+    /** The same statement with an equal string for its item, so that whoever keeps both keeps one. */
+    @SuppressWarnings("ReferenceEquality")
+    public Statement withItem(String same) {
+        return same == item ? this : new Statement(same, ts, kind, value, band, late, changes, metered);
+    }
+
     /** The same statement as old news, for a new reader. It marks no result as late. */
     public Statement repeatedAt(long later) {
         return new Statement(item, Math.max(ts, later), kind, value, band, false, 0, metered);

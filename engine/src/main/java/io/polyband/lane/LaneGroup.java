@@ -1,5 +1,10 @@
 package io.polyband.lane;
 
+import io.polyband.filter.Census;
+import io.polyband.family.Family;
+import io.polyband.family.FamilyChange;
+import io.polyband.query.Query;
+import io.polyband.filter.Silences;
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
 import io.polyband.delivery.Counts;
@@ -38,7 +43,7 @@ public final class LaneGroup {
      *
      * @param room how many items each lane holds that no query reads
      */
-    public record Settings(Lanes lanes, ToLongFunction<String> staleAfter, int room, long maxBehind) {}
+    public record Settings(Lanes lanes, Silences staleAfter, int room, long maxBehind) {}
 
     /** Takes what an epoch has brought, and then hears that it is complete. */
     public interface Output {
@@ -166,12 +171,14 @@ public final class LaneGroup {
         List<Subscriptions> due = subscriptions.takeUpTo(epoch.number());
         due.forEach(changes -> changes.unbanded().forEach(filter(changes.lane())::dropBand));
         // In this order, an item that passes from one shard to another is stated throughout.
-        due.forEach(this::subscribe);
+        Map<Integer, Census.Roll> rolls = new HashMap<>(0);
+due.forEach(changes -> subscribe(changes, rolls));
         due.forEach(this::unsubscribe);
         for (int lane = own.nextSetBit(0); lane >= 0; lane = own.nextSetBit(lane + 1)) {
             Filter filter = filter(lane);
             if (!opened && !epoch.opening()) {
                 filter.forgetUnread();
+filter.census().forgetSaved();
             }
             unused += filter.takeUnusedTicks();
             filter.advance(epoch.time());
@@ -183,22 +190,26 @@ public final class LaneGroup {
         report(epoch);
     }
 
-    private void subscribe(Subscriptions changes) {
-        Filter filter = filter(changes.lane());
-        for (String item : changes.added()) {
-            if (router.subscribe(item, changes.shard(), filter.clock() + 1)) {
-                filter.watch(item);
+    private void subscribe(Subscriptions changes, Map<Integer, Census.Roll> rolls) {
+        Wiring wiring = wiring(changes);
+        changes.added().forEach(item -> wiring.subscribe(item, changes.shard()));
+        for (FamilyChange change : changes.families()) {
+            Query query = change.query();
+            if (query != null) {
+                Census.Roll roll = rolls.computeIfAbsent(change.number(), number -> Census.Roll.of(number, new Family(query)));
+                wiring.filter().census().open(roll, wiring, settings.lanes().count());
             }
         }
     }
 
     private void unsubscribe(Subscriptions changes) {
-        Filter filter = filter(changes.lane());
-        for (String item : changes.removed()) {
-            if (router.unsubscribe(item, changes.shard(), filter.clock() + 1)) {
-                filter.unwatch(item);
-            }
-        }
+        Wiring wiring = wiring(changes);
+        changes.removed().forEach(item -> wiring.unsubscribe(item, changes.shard()));
+        changes.families().stream().filter(change -> change.query() == null).forEach(change -> wiring.filter().census().close(change.number()));
+    }
+
+    private Wiring wiring(Subscriptions changes) {
+        return new Wiring(filter(changes.lane()), router, settings.lanes(), changes.shards());
     }
 
     private void hear(Statement statement) {

@@ -1,25 +1,41 @@
 package io.polyband.lane;
 
-import io.polyband.filter.Statement;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
-
+import java.util.Objects;
+import io.polyband.family.RowChange;
+import java.util.Set;
+import io.polyband.filter.Statement;
 /** Sends each statement to the shards that have subscribed to its item, and to no other. Not thread-safe. */
 public final class Router {
 
     private static final class Route {
-        final BitSet shards = new BitSet();
+        /** Sorted, with a shard once for each of its subscriptions. */
+        int[] shards = {};
 
-        @Nullable
-        Statement inForce;
+        @Nullable Statement inForce;
+
+        int readers() {
+            int readers = 0;
+            for (int index = 0; index < shards.length; index++) {
+                readers += isFirst(index) ? 1 : 0;
+            }
+            return readers;
+        }
+
+        boolean isFirst(int index) {
+            return index == 0 || shards[index] != shards[index - 1];
+        }
+
+        boolean has(int shard) {
+            return Arrays.binarySearch(shards, shard) >= 0;
+        }
     }
 
     private final Map<String, Route> routes = new HashMap<>();
@@ -31,31 +47,44 @@ public final class Router {
     /** Subscribes a shard from {@code ts} on, and answers with the statement in force. Returns whether it is the first. */
     public boolean subscribe(String item, int shard, long ts) {
         Route route = routes.computeIfAbsent(item, key -> new Route());
-        int others = route.shards.cardinality();
-        if (others == 1) {
-            to(route.shards.nextSetBit(0)).shared().add(item);
+        int others = route.readers();
+        if (!route.has(shard)) {
+            if (others == 1) {
+                to(route.shards[0]).shared().add(item);
+            }
+            if (others > 0) {
+                to(shard).shared().add(item);
+            }
+            if (route.inForce != null) {
+                to(shard).statements().add(route.inForce.repeatedAt(ts));
+                changed.add(route);
+            }
         }
-        if (others > 0) {
-            to(shard).shared().add(item);
-        }
-        route.shards.set(shard);
-        if (route.inForce != null) {
-            to(shard).statements().add(route.inForce.repeatedAt(ts));
-            changed.add(route);
-        }
+        route.shards = Arrays.copyOf(route.shards, route.shards.length + 1);
+        route.shards[route.shards.length - 1] = shard;
+        Arrays.sort(route.shards);
         return others == 0;
     }
 
     /** Ends a subscription at {@code ts}. Returns whether it was the last. */
     public boolean unsubscribe(String item, int shard, long ts) {
         Route route = Objects.requireNonNull(routes.get(item));
-        route.shards.clear(shard);
-        to(shard).statements().add(Statement.withdrawal(item, ts));
-        changed.add(route);
-        if (route.shards.isEmpty()) {
+        route.shards[Arrays.binarySearch(route.shards, shard)] = route.shards[route.shards.length - 1];
+        route.shards = Arrays.copyOf(route.shards, route.shards.length - 1);
+        Arrays.sort(route.shards);
+        if (!route.has(shard)) {
+            to(shard).statements().add(Statement.withdrawal(item, ts));
+            changed.add(route);
+        }
+        if (route.shards.length == 0) {
             routes.remove(item);
         }
-        return route.shards.isEmpty();
+        return route.shards.length == 0;
+    }
+
+    public int subscriptions(String item) {
+        Route route = routes.get(item);
+        return route == null ? 0 : route.shards.length;
     }
 
     public void route(Statement statement) {
@@ -63,10 +92,16 @@ public final class Router {
         if (route != null) {
             route.inForce = statement;
             changed.add(route);
-            for (int shard = route.shards.nextSetBit(0); shard >= 0; shard = route.shards.nextSetBit(shard + 1)) {
-                to(shard).statements().add(statement);
+            for (int index = 0; index < route.shards.length; index++) {
+                if (route.isFirst(index)) {
+                    to(route.shards[index]).statements().add(statement);
+                }
             }
         }
+    }
+
+    public void send(int shard, RowChange row) {
+        to(shard).rows().add(row);
     }
 
     /** What has been said since the last call. */
@@ -81,7 +116,7 @@ public final class Router {
         List<Stated.Item> items = new ArrayList<>();
         for (Route route : changed) {
             if (route.inForce != null) {
-                items.add(new Stated.Item(route.inForce, route.shards.cardinality()));
+                items.add(new Stated.Item(route.inForce, route.readers()));
             }
         }
         changed = new LinkedHashSet<>();
@@ -89,6 +124,6 @@ public final class Router {
     }
 
     private Statements to(int shard) {
-        return outgoing.computeIfAbsent(shard, key -> new Statements(key, new ArrayList<>(), new ArrayList<>()));
+        return outgoing.computeIfAbsent(shard, key -> new Statements(key, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(0)));
     }
 }

@@ -1,5 +1,9 @@
 package io.polyband.loop;
 
+import java.util.function.Consumer;
+import java.util.LinkedHashMap;
+import io.polyband.coordinator.Reading;
+import static java.util.Objects.requireNonNull;
 import io.polyband.coordinator.Result;
 import io.polyband.expression.Formula;
 import io.polyband.filter.Tick;
@@ -18,7 +22,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks results against the true values, which it computes from every tick without bands or intervals. Give it the
+ * Checks results against the true values, which it computes from every tick without bands. Give it the
  * ticks and results up to a time, then call {@link #check}. Only the queries that they touch are evaluated.
  */
 public final class Audit {
@@ -42,22 +46,29 @@ public final class Audit {
     public record Miss(@Nullable String query, double error, double inBounds) {}
 
     private static final class Checked {
-        final Query query;
-        final Formula formula;
+        /** For an instance, the readings of the families that have its id, of which the first answers. */
+        final Map<Integer, Reading> readings = new LinkedHashMap<>(0);
+
+        final @Nullable Formula formula;
         final double[] values;
-
-        @Nullable
-        Result standing;
-
+        @Nullable Query query;
+        @Nullable Result standing;
+        double truth = Double.NaN;
         boolean touched;
         boolean defined;
         boolean ok;
 
-        Checked(Query query) {
+        Checked(@Nullable Query query) {
             this.query = query;
-            formula = query.compile();
-            values = new double[formula.items().size()];
+            formula = query == null ? null : query.compile();
+            values = new double[formula == null ? 0 : formula.items().size()];
             Arrays.fill(values, Double.NaN);
+        }
+
+        void evaluate() {
+            Reading reading = readings.isEmpty() ? null : readings.values().iterator().next();
+            query = formula == null && reading != null ? reading.query() : query;
+            truth = formula != null ? formula.valueAt(values) : reading == null ? Double.NaN : reading.value();
         }
     }
 
@@ -70,24 +81,30 @@ public final class Audit {
     private long definedPairs;
     private long okPairs;
     private long violations;
-    private long unusedTicks;
+    private final @Nullable ExactInstances instances;
     private Miss worst = new Miss(null, 0, 0);
     private @Nullable String firstViolation;
 
-    public Audit(List<Query> audited) {
-        for (Query query : audited) {
+    public Audit(Workload audited) {
+        for (Query query : audited.plainQueries()) {
             Checked checked = new Checked(query);
             queries.put(query.id(), checked);
-            for (int slot = 0; slot < checked.values.length; slot++) {
-                readers.computeIfAbsent(checked.formula.items().get(slot), item -> new Readers<>())
-                        .add(checked, slot);
+            List<String> items = requireNonNull(checked.formula).items();
+            for (int slot = 0; slot < items.size(); slot++) {
+                readers.computeIfAbsent(items.get(slot), item -> new Readers<>()).add(checked, slot);
             }
         }
+        instances = audited.hasFamilies() ? new ExactInstances(audited, this::accept, this::judge) : null;
     }
 
     /** Audits a finished run: ticks in time order, and results as they were written, some voiding others. */
-    public static Report of(List<Query> queries, Iterator<Tick> ticks, List<Result> written) {
-        Audit audit = new Audit(queries);
+    public static Report of(Workload workload, Iterator<Tick> ticks, List<Result> written) {
+        Audit audit = new Audit(workload);
+        return of(audit, ticks, audit::accept, written);
+    }
+
+    /** The same, where the ticks reach the audit through {@code feed}. */
+    public static Report of(Audit audit, Iterator<Tick> ticks, Consumer<Tick> feed, List<Result> written) {
         List<Result> results = standing(written);
         int next = 0;
         Tick tick = ticks.hasNext() ? ticks.next() : null;
@@ -96,7 +113,7 @@ public final class Audit {
                     tick == null ? Long.MAX_VALUE : tick.ts(),
                     next < results.size() ? results.get(next).ts() : Long.MAX_VALUE);
             for (; tick != null && tick.ts() == ts; tick = ticks.hasNext() ? ticks.next() : null) {
-                audit.accept(tick);
+                feed.accept(tick);
             }
             for (; next < results.size() && results.get(next).ts() == ts; next++) {
                 audit.accept(results.get(next));
@@ -125,9 +142,12 @@ public final class Audit {
     }
 
     public void accept(Tick tick) {
+        if (instances != null) {
+            instances.accept(tick);
+        }
         sawTick = true;
         Readers<Checked> reading = readers.get(tick.item());
-        unusedTicks += reading == null ? 1 : 0;
+        
         for (int index = 0; reading != null && index < reading.size(); index++) {
             reading.query(index).values[reading.slot(index)] =
                     Double.isFinite(tick.value()) ? tick.value() : Double.NaN;
@@ -136,7 +156,10 @@ public final class Audit {
     }
 
     public void accept(Result result) {
-        Checked checked = queries.get(result.query());
+        if (instances != null) {
+            instances.moveTo(result.ts());
+        }
+        Checked checked = instances == null ? queries.get(result.query()) : queries.computeIfAbsent(result.query(), id -> new Checked(null));
         if (checked != null) {
             checked.standing = result;
             touch(checked);
@@ -145,14 +168,40 @@ public final class Audit {
 
     /** Checks the state at {@code ts}. */
     public void check(long ts) {
+        if (instances != null) {
+            instances.moveTo(ts);
+            instances.settle();
+        }
+        judge(ts);
+    }
+
+    /** Whether some query reads an item now. */
+    public boolean reads(String item) {
+        return readers.containsKey(item) || (instances != null && instances.reads(item));
+    }
+
+    /** The true value of a query or instance as of the last check, or NaN. */
+    public double truthOf(String id) {
+        Checked checked = queries.get(id);
+        return checked == null ? Double.NaN : checked.truth;
+    }
+
+    private void accept(Reading reading) {
+        Checked checked = queries.computeIfAbsent(reading.query().id(), id -> new Checked(null));
+        checked.readings.compute(reading.family(), (family, old) -> reading.kind() == Reading.Kind.GONE ? null : reading);
+        touch(checked);
+    }
+
+    private void judge(long ts) {
         for (Checked checked : touched) {
-            double truth = checked.formula.valueAt(checked.values);
+            checked.evaluate();
+            double truth = checked.truth;
             Result result = checked.standing;
-            String fault = result == null ? null : fault(checked.query, result, truth);
+            String fault = result == null || !result.hasValue() ? null : checked.query == null ? "there is no such instance" : fault(checked.query, result, truth);
             if (fault != null && violations++ == 0) {
                 firstViolation = "at " + ts + " the true value is " + truth + ", and " + fault + ": " + result;
             }
-            if (result != null) {
+            if (result != null && checked.query != null) {
                 measure(checked.query, result.value(), truth);
             }
             boolean defined = !Double.isNaN(truth);
@@ -175,10 +224,7 @@ public final class Audit {
         return new Report(violations, (double) okPairs / Math.max(1, definedPairs), firstViolation);
     }
 
-    /** How many ticks were of items that no query reads. */
-    public long unusedTicks() {
-        return unusedTicks;
-    }
+    
 
     public Miss worst() {
         return worst;
@@ -193,9 +239,7 @@ public final class Audit {
     }
 
     private static @Nullable String fault(Query query, Result result, double truth) {
-        if (!result.hasValue()) {
-            return null;
-        }
+        
         double bound = query.bound().at(result.value());
         double rounding = ROUNDING * (Math.abs(result.value()) + bound);
         if (!(Math.abs(truth - result.value()) <= result.error() + rounding)) {

@@ -1,24 +1,34 @@
 package io.polyband.loop;
 
-import io.polyband.band.Policy;
-import io.polyband.coordinator.Result;
-import io.polyband.filter.Band;
-import io.polyband.filter.Filter;
-import io.polyband.filter.Statement;
-import io.polyband.filter.Tick;
-import io.polyband.query.Query;
 import java.util.ArrayList;
+import io.polyband.filter.Band;
+import java.util.function.BiConsumer;
+import io.polyband.summary.ClaimLog;
 import java.util.Comparator;
+import java.util.function.Consumer;
+import io.polyband.band.ExactPolicy;
+import io.polyband.filter.Filter;
+import io.polyband.lane.Lanes;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.polyband.summary.PeriodSummary;
+import io.polyband.band.Policy;
 import java.util.PriorityQueue;
+import io.polyband.query.Query;
 import java.util.Queue;
-import java.util.function.ToLongFunction;
-
+import io.polyband.coordinator.Reading;
+import io.polyband.coordinator.Result;
+import io.polyband.lane.Router;
+import io.polyband.filter.Statement;
+import io.polyband.summary.Summarizer;
+import io.polyband.table.TableRow;
+import io.polyband.filter.Tick;
+import io.polyband.lane.Wiring;
 /**
- * Runs the job's filter, shards and policies on ticks in time order, deterministically.
+ * Runs the job's filter, tables, shards and policies on ticks in time order, deterministically.
  *
- * <p>A band that arrives at time t is in force for the ticks of t. With no delay it arrives at the very time that it
- * was chosen, and that time stays open until sources and policy have nothing more to say.
+ * <p>A band that arrives at time t is in force for the ticks of t. With no delay it arrives at the very time that it was
+ * chosen, and that time stays open until sources and policy have nothing more to say.
  */
 public final class LocalLoop {
     /** A policy that has not settled after this many exchanges at one time is heard again at the next. */
@@ -32,6 +42,8 @@ public final class LocalLoop {
         default void onBand(long ts, String item, Band band) {}
 
         default void onResult(Result result) {}
+
+        default void onSummary(PeriodSummary summary) {}
 
         /** Everything up to {@code ts} has been heard, and no later tick has been taken. */
         default void onSettled(long ts) {}
@@ -48,33 +60,39 @@ public final class LocalLoop {
     private final Delay delay;
     private final Listener listener;
     private final Filter filter;
+    private final Router router = new Router();
     private final LocalShards shards;
-    private final List<Statement> heard = new ArrayList<>();
-    private final Queue<InFlight> inFlight =
-            new PriorityQueue<>(Comparator.comparingLong(InFlight::arrival).thenComparingLong(InFlight::number));
+    private final Summarizer summarizer;
+    private final List<Statement> said = new ArrayList<>();
+    private final Queue<InFlight> inFlight = new PriorityQueue<>(Comparator.comparingLong(InFlight::arrival).thenComparingLong(InFlight::number));
+    private List<TableRow> unloaded;
+    private @Nullable Consumer<Reading> readings;
     private long bandsSent;
+private boolean begun;
 
     /** The time of the ticks taken since the last settled time. */
     private long open = Long.MIN_VALUE;
 
-    /** A loop with one shard. */
-    public LocalLoop(
-            List<Query> queries, ToLongFunction<String> staleAfter, Policy policy, Delay delay, Listener listener) {
-        this(queries, staleAfter, List.of(policy), delay, listener);
-    }
-
     /** A loop with one shard for each policy. */
-    public LocalLoop(
-            List<Query> queries,
-            ToLongFunction<String> staleAfter,
-            List<Policy> policies,
-            Delay delay,
-            Listener listener) {
+    public LocalLoop(Workload workload, List<Policy> policies, Delay delay, Listener listener) {
         this.delay = delay;
         this.listener = listener;
-        shards = new LocalShards(queries, policies, listener::onResult);
-        filter = new Filter(new Filter.Settings(staleAfter, 0, Filter.NEVER), heard::add);
-        shards.items().forEach(filter::watch);
+        unloaded = workload.rows();
+        summarizer = new Summarizer(listener::onSummary);
+        // A row may come to read any item.
+        filter = new Filter(new Filter.Settings(workload.silences(), workload.hasFamilies() ? Integer.MAX_VALUE : 0, Filter.NEVER), statement -> {
+            said.add(statement);
+            router.route(statement);
+        });
+        shards = new LocalShards(workload.queries(), policies, new ClaimLog(listener::onResult, summarizer::accept), new Wiring(filter, router, Lanes.DEFAULT, policies.size()));
+    }
+
+    /** A loop without bands, which hands over the instances' readings in place of results. */
+    static LocalLoop reading(Workload workload, Consumer<Reading> readings, Listener listener) {
+        LocalLoop loop = new LocalLoop(workload, List.of(new ExactPolicy()), () -> 0, listener);
+        loop.readings = readings;
+        loop.shards.bandsAreChosen = false;
+        return loop;
     }
 
     /** Takes the next tick, which is no older than the one before. */
@@ -82,14 +100,7 @@ public final class LocalLoop {
         if (tick.ts() < open) {
             throw new IllegalArgumentException("a tick at " + tick.ts() + " follows one at " + open);
         }
-        if (tick.ts() > open) {
-            finish();
-            while (!inFlight.isEmpty() && inFlight.peek().arrival() < tick.ts()) {
-                settle(inFlight.peek().arrival());
-            }
-            passSilence(tick.ts());
-            open = tick.ts();
-        }
+        moveTo(tick.ts());
         filter.offer(tick, 0);
     }
 
@@ -100,14 +111,46 @@ public final class LocalLoop {
         }
     }
 
+    /** Hands over each instance as a plain query over the rows that count now, with its family. */
+    public void forEachInstance(BiConsumer<Query, Query> action) {
+        shards.forEachCoordinator(coordinator -> coordinator.forEachInstance(action));
+    }
+
+    Filter filter() {
+        return filter;
+    }
+
+    /** Settles all before a time, and opens that time. */
+    void moveTo(long ts) {
+        if (ts <= open) {
+            return;
+        }
+        if (open == Long.MIN_VALUE) {
+            shards.tables().load(unloaded, ts);
+            unloaded = List.of();
+        } else {
+            finish();
+            for (long next = nextEvent(); next < ts; next = nextEvent()) {
+                settle(next);
+            }
+            }
+passSilence(ts);
+shards.takeRows(ts);
+open = ts;
+    }
+
+    private long nextEvent() {
+        return Math.min(inFlight.isEmpty() ? Long.MAX_VALUE : inFlight.peek().arrival(), shards.tables().next());
+    }
+
     private void settle(long ts) {
         passSilence(ts);
+        shards.takeRows(ts);
         deliver(ts);
         filter.advance(ts);
-        for (int round = 0; !heard.isEmpty(); round++) {
-            hear(heard);
-            heard.clear();
-            if (round < MAX_ROUNDS) {
+        for (int round = 0; shards.nextUnheard() <= ts; round++) {
+            hear(ts);
+            if (round < MAX_ROUNDS && readings == null) {
                 plan(ts);
                 deliver(ts);
             }
@@ -115,23 +158,24 @@ public final class LocalLoop {
         publish(ts);
     }
 
-    /** Publishes what turns stale before {@code ts}. */
+    /** Publishes what turns stale or is forgotten before {@code ts}. */
     private void passSilence(long ts) {
+        
         filter.advance(ts - 1);
-        heard.sort(Comparator.comparingLong(Statement::ts));
-        for (int from = 0, to = 1; from < heard.size(); to++) {
-            if (to == heard.size() || heard.get(to).ts() > heard.get(from).ts()) {
-                hear(heard.subList(from, to));
-                publish(heard.get(from).ts());
-                from = to;
-            }
+        said.sort(Comparator.comparingLong(Statement::ts));
+        for (long next = shards.nextUnheard(); next < ts && begun; next = shards.nextUnheard()) {
+            hear(next);
+            publish(next);
         }
-        heard.clear();
     }
 
-    private void hear(List<Statement> statements) {
-        statements.forEach(listener::onStatement);
-        shards.hear(statements);
+    private void hear(long ts) {
+        int heard = 0;
+        while (heard < said.size() && said.get(heard).ts() <= ts) {
+            listener.onStatement(said.get(heard++));
+        }
+        said.subList(0, heard).clear();
+        shards.hear(ts);
     }
 
     private void plan(long ts) {
@@ -152,7 +196,10 @@ public final class LocalLoop {
     }
 
     private void publish(long ts) {
-        shards.publish(ts);
+        begun = true;
+Consumer<Reading> reader = readings;
+        shards.forEachCoordinator(reader == null ? coordinator -> coordinator.publish(ts) : coordinator -> coordinator.read(reader));
+        summarizer.pass(ts);
         listener.onSettled(ts);
     }
 }

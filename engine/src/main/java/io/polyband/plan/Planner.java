@@ -1,5 +1,9 @@
 package io.polyband.plan;
 
+import io.polyband.family.FamilyChange;
+import java.util.stream.IntStream;
+import io.polyband.family.RowChange;
+import static java.util.Objects.requireNonNull;
 import io.polyband.clock.TickClock;
 import io.polyband.epoch.Briefing;
 import io.polyband.epoch.Epoch;
@@ -41,9 +45,9 @@ public final class Planner {
 
     private record InForce(QueryChange definition, List<String> items, boolean live) {}
 
-    private final int shard;
-    private final Predicate<String> owns;
-    private final ToIntFunction<String> laneOf;
+    private final Share share;
+private final FamilyReads familyReads;
+private final EpochQueue<RowChange> rows = new EpochQueue<>();
     private final Output out;
     private final EpochQueue<Briefing> briefings = new EpochQueue<>();
     private final EpochQueue<QueryChange> records = new EpochQueue<>();
@@ -67,19 +71,12 @@ public final class Planner {
     private Map<String, Boolean> wasRead = new LinkedHashMap<>();
     private Set<String> unbanded = new LinkedHashSet<>();
 
-    /** A planner for the shard that {@code owns} some ids, with its part of the saved queries. */
-    public Planner(
-            int shard,
-            Predicate<String> owns,
-            ToIntFunction<String> laneOf,
-            Collection<Query> file,
-            Collection<SavedQuery> saved,
-            Output out) {
-        this.shard = shard;
-        this.laneOf = laneOf;
-        this.owns = owns;
-        this.file = file.stream().filter(query -> owns.test(query.id())).toList();
+    /** A planner with its part of the saved queries. Families come from the clock, so those of the file are passed over. */
+    public Planner(Share share, Collection<Query> file, Collection<SavedQuery> saved, Output out) {
+        this.share = share;
+        this.file = file.stream().filter(query -> !query.isFamily() && share.owns().test(query.id())).toList();
         this.out = out;
+        familyReads = new FamilyReads(share.owns(), this::count);
         saved.forEach(query -> this.saved.put(query.id(), query));
     }
 
@@ -90,6 +87,11 @@ public final class Planner {
     /** Takes a record of the queries topic whose id is this shard's. */
     public void accept(long epoch, QueryChange record) {
         records.add(epoch, record);
+    }
+
+    /** Takes a change of a table's row, for an instance of this shard. */
+    public void accept(long epoch, RowChange row) {
+        rows.add(epoch, row);
     }
 
     /** Plans the epochs up to this one, of which all has been heard. */
@@ -116,7 +118,7 @@ public final class Planner {
     private void plan(Briefing briefing) {
         Epoch epoch = briefing.epoch();
         if (file != null) {
-            briefing.inherited().stream().filter(query -> owns.test(query.id())).forEach(this::inherit);
+            briefing.inherited().stream().filter(query -> share.owns().test(query.id())).forEach(this::inherit);
             open(file, epoch);
             file = null;
         }
@@ -134,12 +136,15 @@ public final class Planner {
         }
         removals.entrySet().removeIf(removal -> isPublished(removal.getKey(), removal.getValue(), epoch));
 
-        subscribe(epoch);
+        List<RowChange> changedRows = rows.takeUpTo(epoch.number());
+        familyReads.release();
+        List<FamilyChange> families = familyReads.take(briefing.families(), changedRows);
+        subscribe(epoch, share.shard() == 0 ? briefing.families() : List.of());
         List<Statement> recalled = briefing.recalled().stream()
                 .filter(statement -> readers.containsKey(statement.item()))
                 .map(statement -> statement.ts() < epoch.from() ? statement.repeatedAt(epoch.from()) : statement)
                 .toList();
-        out.plan(new Plan(shard, epoch, changes, recalled));
+        out.plan(new Plan(share.shard(), share.shards(), epoch, changes, recalled, families, changedRows));
         changes = new ArrayList<>();
     }
 
@@ -203,14 +208,17 @@ public final class Planner {
         return published;
     }
 
-    private void subscribe(Epoch epoch) {
-        if (wasRead.isEmpty()) {
+    private void subscribe(Epoch epoch, List<FamilyChange> families) {
+        if (wasRead.isEmpty() && families.isEmpty()) {
             return;
         }
+        List<FamilyChange> fromTicks = families.stream()
+                .filter(change -> change.query() == null || requireNonNull(change.query().from()).isTicks())
+                .toList();
         Map<Integer, Subscriptions> byLane = new TreeMap<>();
-        Function<String, Subscriptions> of = item -> byLane.computeIfAbsent(
-                laneOf.applyAsInt(item),
-                lane -> new Subscriptions(lane, shard, new ArrayList<>(), new ArrayList<>(), new ArrayList<>()));
+        Function<Integer, Subscriptions> empty = lane -> new Subscriptions(lane, share.shard(), share.shards(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), fromTicks);
+        IntStream.range(0, fromTicks.isEmpty() ? 0 : share.lanes()).forEach(lane -> byLane.put(lane, empty.apply(lane)));
+        Function<String, Subscriptions> of = item -> byLane.computeIfAbsent(share.laneOf().applyAsInt(item), empty);
         wasRead.forEach((item, was) -> {
             if (was != readers.containsKey(item)) {
                 (was ? of.apply(item).removed() : of.apply(item).added()).add(item);

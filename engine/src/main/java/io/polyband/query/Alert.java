@@ -1,11 +1,29 @@
 package io.polyband.query;
 
+import org.jspecify.annotations.Nullable;
 import io.polyband.input.BadInputException;
 import io.polyband.input.Excerpt;
 import java.io.Serializable;
 
-/** Asks whether a query's true value is strictly above, or else strictly below, a threshold. */
-public record Alert(String name, boolean above, double threshold) implements Serializable {
+/**
+ * Asks whether a query's true value is strictly above, or else strictly below, a threshold.
+ *
+ * @param threshold NaN if it is not known, which leaves the verdict uncertain
+ * @param formula in a family, the formula of columns that gives each instance its threshold
+ * @param judgesStale whether it is judged on the last values while the query is stale
+ */
+public record Alert(String name, boolean above, double threshold, @Nullable String formula, boolean judgesStale) implements Serializable {
+
+    /** An alert with a fixed threshold, which is uncertain while its query is stale. */
+    public Alert(String name, boolean above, double threshold) {
+        this(name, above, threshold, null, false);
+    }
+
+    /** The same alert for one instance. */
+    public Alert at(double own) {
+        return new Alert(name, above, own, formula, judgesStale);
+    }
+
 
     /** What a result can say of an alert. */
     public enum Verdict {
@@ -18,7 +36,7 @@ public record Alert(String name, boolean above, double threshold) implements Ser
         if (name.isBlank()) {
             throw new BadInputException("an alert needs a name");
         }
-        if (!Double.isFinite(threshold)) {
+        if (formula == null && !Double.isFinite(threshold)) {
             throw new BadInputException(
                     "the threshold of the alert '" + Excerpt.of(name) + "' must be a finite number");
         }

@@ -1,5 +1,6 @@
 package io.polyband.query;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -15,13 +16,24 @@ public final class Digest {
 
     public static String of(Query query) {
         CRC32 sum = new CRC32();
-        add(sum, query.expression());
+        add(sum, query.formula());
         add(sum, query.bound().percent());
         add(sum, query.bound().floor());
         for (Alert alert : query.alerts()) {
             add(sum, alert.name());
             add(sum, alert.above() ? 1 : 0);
             add(sum, alert.threshold());
+            if (alert.formula() != null || alert.judgesStale()) {
+                add(sum, Objects.requireNonNullElse(alert.formula(), "") + (alert.judgesStale() ? " last" : ""));
+            }
+        }
+        From from = query.from();
+        if (from != null) {
+            add(sum, query.id());
+            add(sum, from.source());
+            add(sum, from.skips() ? 1 : 0);
+            add(sum, (double) from.forgetAfter());
+            from.definitions().forEach(definition -> add(sum, definition.name() + (definition.atSource() ? "" : "=" + definition.expression())));
         }
         return HexFormat.of().toHexDigits((int) sum.getValue());
     }

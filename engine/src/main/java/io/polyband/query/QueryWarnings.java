@@ -72,6 +72,9 @@ public final class QueryWarnings {
                     })
                     .reduce(1, (left, right) -> left * right);
         }
+        if (expression instanceof Expression.Aggregate aggregate) {
+            return sign(aggregate.term());
+        }
         return expression instanceof Expression.Call call ? sign(call) : 1;
     }
 

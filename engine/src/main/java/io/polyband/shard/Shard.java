@@ -1,5 +1,8 @@
 package io.polyband.shard;
 
+import io.polyband.summary.ClaimLog;
+import io.polyband.summary.Claimed;
+import io.polyband.family.RowChange;
 import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Coordinator;
 import io.polyband.coordinator.Result;
@@ -39,14 +42,17 @@ public final class Shard {
     /** The changes that came before any tick. They have no time of their own, and start with the first step. */
     private final Map<String, QueryChange> timeless = new LinkedHashMap<>();
 
+    /** The same for families, for the rows that hold from the start, and for doubts about items. */
+private Step early = Step.at(TickClock.NONE);
+
     private long firstClock = TickClock.NONE;
     private long time = TickClock.NONE;
     private long run;
 
-    public Shard(int number, Consumer<Result> results, Consumer<Recompute> solver) {
+    public Shard(int number, Consumer<Result> results, Consumer<Claimed> claims, Consumer<Recompute> solver) {
         this.number = number;
         this.solver = solver;
-        coordinator = new Coordinator(result -> results.accept(result.inRun(run)));
+        coordinator = new Coordinator(new ClaimLog(result -> results.accept(result.inRun(run)), claims));
     }
 
     public void accept(Plan plan) {
@@ -65,16 +71,26 @@ public final class Shard {
             plan.recalled().forEach(this::add);
             for (Statements said : heard.takeUpTo(plan.epoch().number())) {
                 said.statements().forEach(this::add);
-                shared.addAll(said.shared());
+                said.rows().forEach(this::add);
+shared.addAll(said.shared());
             }
             add(plan);
             release(plan.epoch(), steps);
         }
         // The solver goes first, since its answer is the more use the sooner it comes.
         if (!steps.isEmpty() || !shared.isEmpty()) {
-            solver.accept(new Recompute(number, steps, shared));
+            solver.accept(new Recompute(number, steps.stream().map(Step::withoutRows).toList(), shared));
         }
         steps.forEach(coordinator::take);
+        List<QueryChange> advice = steps.isEmpty() ? List.of() : coordinator.takeAdvice();
+        if (!advice.isEmpty()) {
+            solver.accept(new Recompute(number, List.of(new Step(steps.get(steps.size() - 1).ts(), List.of(), advice)), List.of()));
+        }
+    }
+
+    /** The time up to which all results have been handed over, or {@link TickClock#NONE}. */
+    public long time() {
+        return time;
     }
 
     /** See {@link Coordinator#sweep}. */
@@ -88,14 +104,19 @@ public final class Shard {
     }
 
     private void add(Statement statement) {
-        // Before the first tick, a statement can only take back what was never said.
-        if (statement.ts() != TickClock.NONE + 1) {
-            stepAt(statement.ts()).statements().add(statement);
-        }
+        stepAt(statement.ts()).statements().add(statement);
+    }
+
+    private void add(RowChange row) {
+        stepAt(row.ts()).rows().add(row);
     }
 
     private void add(Plan plan) {
         long from = plan.epoch().from();
+        if (!plan.families().isEmpty()) {
+            stepAt(from).families().addAll(plan.families());
+        }
+        plan.rows().forEach(this::add);
         for (QueryChange change : plan.changes()) {
             if (from == TickClock.NONE + 1) {
                 timeless.put(change.id(), change);
@@ -108,7 +129,7 @@ public final class Shard {
     private void release(Epoch epoch, List<Step> steps) {
         run = epoch.run();
         time = epoch.time();
-        if (!timeless.isEmpty() && time != TickClock.NONE) {
+        if (!(timeless.isEmpty() && early.isEmpty()) && time != TickClock.NONE) {
             giveTime(epoch, steps);
         }
         while (!pending.isEmpty() && pending.firstKey() <= epoch.horizon()) {
@@ -120,11 +141,20 @@ public final class Shard {
     private void giveTime(Epoch epoch, List<Step> steps) {
         boolean firstTime = firstClock == TickClock.NONE;
         firstClock = firstTime ? time : firstClock;
+        // A table's history may go back long before the first tick.
+        while (!pending.isEmpty() && pending.firstEntry().getValue().hasOnlyRows()) {
+            early.rows().addAll(pending.pollFirstEntry().getValue().rows());
+        }
         if (pending.isEmpty() && (epoch.resting() || time - firstClock >= LONGEST_OPENING_MS)) {
             stepAt(time + 1);
         }
         if (!pending.isEmpty() && pending.firstKey() <= epoch.horizon()) {
-            pending.firstEntry().getValue().changes().addAll(0, timeless.values());
+            Step first = pending.firstEntry().getValue();
+            first.changes().addAll(0, timeless.values());
+            first.statements().addAll(0, early.statements());
+            first.families().addAll(0, early.families());
+            first.rows().addAll(0, early.rows());
+            early = Step.at(TickClock.NONE);
             timeless.clear();
         } else if (firstTime) {
             List<QueryChange> removals = timeless.values().stream()
@@ -136,6 +166,6 @@ public final class Shard {
     }
 
     private Step stepAt(long ts) {
-        return pending.computeIfAbsent(ts, key -> new Step(ts, new ArrayList<>(2), new ArrayList<>(0)));
+        return ts == TickClock.NONE + 1 ? early : pending.computeIfAbsent(ts, Step::at);
     }
 }

@@ -1,5 +1,7 @@
 package io.polyband.audit;
 
+import io.polyband.loop.Workload;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.polyband.audit.Auditor.Summary;
@@ -88,7 +90,7 @@ class BruteForceTest {
         List<Tick> inOrder =
                 world.ticks.stream().sorted(Comparator.comparingLong(Tick::ts)).toList();
         assertThat(summary.okShare())
-                .isEqualTo(Audit.of(List.of(world.query), inOrder.iterator(), world.written)
+                .isEqualTo(Audit.of(Workload.of(List.of(world.query)), inOrder.iterator(), world.written)
                         .okShare());
     }
 

@@ -21,7 +21,7 @@ final class Case {
 
     private record Event(long ts, Consumer<Auditor> give) {}
 
-    final Definitions definitions;
+    final Versions definitions;
     final List<Finding> findings = new ArrayList<>();
     final List<Line> history = new ArrayList<>();
     boolean ticksLost;
@@ -32,7 +32,7 @@ final class Case {
 
     Case(Query... inFile) {
         fileQueries = List.of(inFile);
-        definitions = new Definitions(fileQueries);
+        definitions = new Versions(fileQueries);
     }
 
     static Result result(long ts, Status status, double value, double error, Map<String, Verdict> alerts) {
@@ -55,8 +55,7 @@ final class Case {
                 revision,
                 result.alerts(),
                 null,
-                digest,
-                result.run());
+                digest, result.run(), null);
     }
 
     Case tick(String item, long ts, double value) {
@@ -90,7 +89,7 @@ final class Case {
     Summary audit(long from, long to) {
         Auditor auditor = new Auditor(
                 definitions,
-                item -> ticksLost,
+                item -> ticksLost, RecordedRows.NONE,
                 new Window(from, to),
                 findings::add,
                 (result, origin) -> history.add(new Line(result, origin)));

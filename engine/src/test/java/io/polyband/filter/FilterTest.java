@@ -121,7 +121,7 @@ class FilterTest {
         filter.offer(new Tick("extra", 9, 7), 0);
         filter.advance(9);
 
-        assertSaid(tuple(9L, Kind.LOST, 7.0, 0.0));
+        assertSaid(tuple(2L, Kind.LOST, Double.NaN, 0.0), tuple(9L, Kind.LOST, 7.0, 0.0));
     }
 
     @Test
@@ -142,7 +142,7 @@ class FilterTest {
                 .extracting(Statement::item, Statement::kind)
                 .containsExactly(
                         tuple("held", Kind.REFRESH),
-                        tuple("extra", Kind.LOST),
+                        tuple("extra", Kind.LOST), tuple("extra", Kind.LOST),
                         tuple("x", Kind.REFRESH),
                         tuple("held", Kind.WITHDRAWN));
     }
@@ -170,7 +170,9 @@ class FilterTest {
         filter.lose(List.of(0), Long.MIN_VALUE);
         pass("x", 30, 3);
 
-        assertThat(said)
+        // Those without a tick may have lost their first, which a default must not hide.
+        assertThat(said).filteredOn(statement -> !statement.hasValue()).extracting(Statement::kind).containsExactly(Kind.LOST, Kind.LOST);
+        assertThat(said).filteredOn(Statement::hasValue)
                 .extracting(Statement::ts, Statement::kind)
                 .containsExactly(
                         tuple(10L, Kind.REFRESH),
@@ -187,7 +189,7 @@ class FilterTest {
         filter.offer(new Tick("x", 100, 3), 0);
         filter.advance(100);
 
-        assertThat(said)
+        assertThat(said).filteredOn(Statement::hasValue)
                 .extracting(Statement::ts, Statement::kind)
                 .containsExactly(
                         tuple(10L, Kind.REFRESH),

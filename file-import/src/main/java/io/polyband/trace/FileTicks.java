@@ -44,7 +44,7 @@ final class FileTicks implements TickReader, Lookahead {
         this.columns = columns;
         this.format = format;
         this.times = new TimeCells(table, options, this);
-        this.numbers = new NumberCells(table, columns.values(), options.decimal, this);
+        this.numbers = new NumberCells(table.delimiter(), columns.values(), options.decimal, this);
         this.lastColumn = table.delimiter() == null ? -1 : columns.last();
         this.bandColumn = table.names().indexOf("band");
         this.validForColumn =

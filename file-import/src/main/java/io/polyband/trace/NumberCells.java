@@ -55,8 +55,8 @@ final class NumberCells {
     private @Nullable Mark mark;
 
     /** @param columns those to search when a cell such as 1,234 leaves the mark open */
-    NumberCells(Table table, List<Integer> columns, @Nullable Mark mark, Lookahead lookahead) {
-        this.delimiter = table.delimiter();
+    NumberCells(@Nullable Character delimiter, List<Integer> columns, @Nullable Mark mark, Lookahead lookahead) {
+        this.delimiter = delimiter;
         this.columns = columns;
         this.mark = mark == null && delimiter == null ? Mark.POINT : mark;
         this.lookahead = lookahead;

@@ -1,5 +1,6 @@
 package io.polyband.job;
 
+import io.polyband.job.table.TableFiles;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.input.BadInputException;
@@ -23,7 +24,7 @@ public final class PolybandJob {
     private PolybandJob() {}
 
     public static void main(String[] args) throws Exception {
-        Config config = readConfig(args);
+        Config config = TableFiles.load(readConfig(args), row -> System.err.println("warning: " + row));
         check(config);
         QueryWarnings.in(config.queries()).forEach(slip -> System.err.println("warning: " + slip));
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();

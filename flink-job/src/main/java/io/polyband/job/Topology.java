@@ -1,5 +1,8 @@
 package io.polyband.job;
 
+import io.polyband.job.summary.SummaryOperator;
+import io.polyband.job.table.TableCheck;
+import io.polyband.job.table.TablesOperator;
 import static io.polyband.job.intake.SetAside.DEAD_LETTERS;
 import static io.polyband.job.stage.StageBuilder.AT_ONCE;
 
@@ -57,28 +60,28 @@ public final class Topology {
 
     /** Adds the job to an environment. With {@code withMessages}, every statement is also written to a topic. */
     public static void build(StreamExecutionEnvironment env, Config config, boolean withMessages) {
-        new Topology(env, config).build(withMessages);
+        new Topology(env, TableCheck.prepare(config)).build(withMessages);
         ViewPipeline.attach(env, config);
     }
 
     private void build(boolean withMessages) {
-        Set<String> fileIds = config.queries().stream().map(Query::id).collect(Collectors.toSet());
+        
         var readers = source("ticks", new TickSource(config, lanes), Fetch.class, env.getParallelism());
         var ticks = SetAside.ticks("check-ticks", readers);
         var queries = SetAside.queries(
-                        "check-queries", source("queries", new QuerySource(config, fileIds), QueryNews.class, 1))
+                        "check-queries", source("queries", new QuerySource(config), QueryNews.class, 1))
                 .setBufferTimeout(AT_ONCE);
         int bandReaders = Math.min(env.getParallelism(), Topic.BAND_PARTITIONS);
         var bands = source("bands", new BandSource(config.kafka(), config.name()), BandRecord.class, bandReaders)
                 .setBufferTimeout(AT_ONCE);
         var upgrade = OldFilter.add(OldTimeline.add(queries), config.ticks(), lanes);
 
-        var clock = ClockOperator.add(config.ticks(), ticks.getSideOutput(SetAside.REPORTS), upgrade);
+        var clock = ClockOperator.add(config, ticks.getSideOutput(SetAside.REPORTS), upgrade);
+        var briefings = clock.getSideOutput(ClockOperator.BRIEFINGS);
+        var tables = TablesOperator.add(config, lanes, new TablesOperator.Inputs(briefings, clock.getSideOutput(ClockOperator.ROWS), clock.getSideOutput(ClockOperator.ROWS_FOR_ALL)));
         var planner = PlannerOperator.add(
                 config.queries(),
-                lanes,
-                clock.getSideOutput(ClockOperator.BRIEFINGS),
-                clock.getSideOutput(ClockOperator.CHANGES));
+                lanes, briefings, clock.getSideOutput(ClockOperator.CHANGES), tables);
         var filter = FilterOperator.add(
                 config.ticks(),
                 lanes,
@@ -89,9 +92,10 @@ public final class Topology {
                         clock,
                         planner.getSideOutput(PlannerOperator.SUBSCRIPTIONS),
                         upgrade.getSideOutput(OldFilter.LANES)));
-        var coordinator = CoordinatorOperator.add(config.repeatAfter(), planner, filter);
+        var coordinator = CoordinatorOperator.add(config.repeatAfter(), lanes, planner, filter);
         var results = ResultWriter.add(config, coordinator);
-        var solver = SolverOperator.add(config.bands(), coordinator.getSideOutput(CoordinatorOperator.RECOMPUTE));
+        var summaries = SummaryOperator.add(lanes, coordinator.getSideOutput(CoordinatorOperator.CLAIMS));
+var solver = SolverOperator.add(config.bands(), coordinator.getSideOutput(CoordinatorOperator.RECOMPUTE));
         var merge = MergeOperator.add(
                 config.kafka(), config.name(), lanes, solver, filter.getSideOutput(FilterOperator.STATED));
         var report = ReportOperator.add(
@@ -106,15 +110,12 @@ public final class Topology {
         ClockFeedback.connect("feedback", report, readers);
 
         var deadLetters = ticks.getSideOutput(DEAD_LETTERS)
-                .union(queries.getSideOutput(DEAD_LETTERS), filter.getSideOutput(DEAD_LETTERS));
+                .union(queries.getSideOutput(DEAD_LETTERS), tables.getSideOutput(DEAD_LETTERS), filter.getSideOutput(DEAD_LETTERS));
         write("results", results, Sinks.asConfigured(config, Topic.RESULTS), env.getParallelism());
         write("stats", report, Sinks.atLeastOnce(config, Topic.STATS), 1);
         write("dead-letters", deadLetters, Sinks.atLeastOnce(config, Topic.DEAD_LETTERS), 1);
-        write(
-                "late",
-                ifTopicExists(filter.getSideOutput(FilterOperator.LATE)),
-                Sinks.atLeastOnce(config, Topic.LATE),
-                1);
+        writeIfTopicExists("late", filter.getSideOutput(FilterOperator.LATE), Topic.LATE);
+writeIfTopicExists("summaries", summaries, Topic.SUMMARIES);
         if (withMessages) {
             write(
                     "messages",
@@ -124,11 +125,10 @@ public final class Topology {
         }
     }
 
-    /** Without their topic, late ticks go nowhere. The sink stays, so that its state fits whether or not the topic is there. */
-    private DataStream<Outgoing> ifTopicExists(DataStream<Outgoing> late) {
-        return Topics.exists(config.kafka(), config.name(), Topic.LATE)
-                ? late
-                : late.filter(tick -> false).name("no-late-topic").uid("no-late-topic");
+    /** Without their topic, records go nowhere. The sink stays, so that its state fits whether or not the topic is there. */
+    private void writeIfTopicExists(String name, DataStream<Outgoing> records, Topic topic) {
+        String none = "no-" + name + "-topic";
+        write(name, Topics.exists(config.kafka(), config.name(), topic) ? records : records.filter(any -> false).name(none).uid(none), Sinks.atLeastOnce(config, topic), 1);
     }
 
     /** No source has watermarks: the clock makes them. */

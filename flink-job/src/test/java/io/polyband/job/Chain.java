@@ -1,5 +1,6 @@
 package io.polyband.job;
 
+import io.polyband.config.Config;
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
 import io.polyband.config.ConfigFile;
@@ -58,8 +59,7 @@ final class Chain implements AutoCloseable {
     static final long RUN = 7;
 
     private static final Lanes LANES = Lanes.DEFAULT;
-    private static final TickSettings SETTINGS =
-            ConfigFile.parse("queries: []", List.of("ticks.max-items=1")).ticks();
+    private static final Config CONFIG = ConfigFile.parse("queries: []", List.of("ticks.max-items=1"));
 
     record Saved(
             int parallelism, OperatorSubtaskState clock, OperatorSubtaskState planners, OperatorSubtaskState filters) {}
@@ -80,7 +80,7 @@ final class Chain implements AutoCloseable {
     Chain(int parallelism, List<Query> file, Saved saved, Consumer<Result> results) throws Exception {
         this.results = results;
         clock = open(
-                new MultiInputStreamOperatorTestHarness<>(ClockOperator.factory(SETTINGS)),
+                new MultiInputStreamOperatorTestHarness<>(ClockOperator.factory(CONFIG)),
                 Cut.class,
                 saved == null ? null : saved.clock());
         for (int subtask = 0; subtask < parallelism; subtask++) {
@@ -89,13 +89,13 @@ final class Chain implements AutoCloseable {
                     Plan.class,
                     part(saved, Saved::planners, parallelism, subtask)));
             filters.add(open(
-                    keyed(FilterOperator.factory(SETTINGS, LANES, false), parallelism, subtask),
+                    keyed(FilterOperator.factory(CONFIG.ticks(), LANES, false), parallelism, subtask),
                     Statements.class,
                     part(saved, Saved::filters, parallelism, subtask)));
             filters.get(subtask).processWatermark(4, new Watermark(Long.MAX_VALUE - 1));
         }
         coordinator = open(
-                new MultiInputStreamOperatorTestHarness<>(CoordinatorOperator.factory(Duration.ofDays(1))),
+                new MultiInputStreamOperatorTestHarness<>(CoordinatorOperator.factory(Duration.ofDays(1), LANES)),
                 Outgoing.class,
                 null);
     }
@@ -132,7 +132,7 @@ final class Chain implements AutoCloseable {
                 List.of(new Progress.Partition(0, 0, time + 1, time + 1, time + 1, TickClock.NONE)),
                 Progress.Loss.NONE);
         clock.processElement(
-                0, new StreamRecord<>(new ReaderReport(new Flush(0, sent.toLongArray()), progress, false)));
+                0, new StreamRecord<>(new ReaderReport(new Flush(0, sent.toLongArray()), progress, false, List.of())));
         plan();
         for (TickBatch.Builder builder : batches.values()) {
             TickBatch batch = builder.build(0, Progress.Loss.NONE, null);
@@ -170,6 +170,7 @@ final class Chain implements AutoCloseable {
         for (var planner : planners) {
             planner.processWatermark(0, epoch);
             planner.processWatermark(1, epoch);
+planner.processWatermark(2, epoch);
             for (StreamRecord<Subscriptions> record : drain(planner, PlannerOperator.SUBSCRIPTIONS)) {
                 byLane(filters, record.getValue().lane()).processElement(3, record);
             }

@@ -1,5 +1,7 @@
 package io.polyband.it;
 
+import io.polyband.loop.Workload;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -202,7 +204,7 @@ public final class JobTopics implements AutoCloseable {
     public void awaitAudit(double leastOkShare) {
         awaitRest();
         await().atMost(PATIENCE).pollInSameThread().untilAsserted(() -> {
-            Audit.Report report = Audit.of(config.queries(), ticks().iterator(), results());
+            Audit.Report report = Audit.of(Workload.of(config.queries()), ticks().iterator(), results());
             assertThat(report.firstViolation()).isNull();
             assertThat(report.okShare()).isGreaterThanOrEqualTo(leastOkShare);
         });

@@ -64,11 +64,8 @@ class ModuleRulesTest {
     }
 
     @Test
-    void theJobReadsNoUsersFiles() {
-        noClasses()
-                .that(in("flink-job"))
-                .should()
-                .dependOnClassesThat(in("file-import"))
+    void theJobReadsNoUsersFilesButThoseOfTables() {
+        noClasses().that(in("flink-job")).and().haveNameNotMatching(".*\\.TableFiles").should().dependOnClassesThat(in("file-import"))
                 .check(PRODUCT);
     }
 

@@ -1,5 +1,7 @@
 package io.polyband.it;
 
+import io.polyband.loop.Workload;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -77,7 +79,7 @@ public final class Promise {
                 .pollInterval(Duration.ofMillis(250))
                 .pollInSameThread()
                 .untilAsserted(() -> {
-                    Audit.Report report = Audit.of(List.of(query), ticks.iterator(), resultsOf(topics, query.id()));
+                    Audit.Report report = Audit.of(Workload.of(List.of(query)), ticks.iterator(), resultsOf(topics, query.id()));
                     assertThat(report.firstViolation()).isNull();
                     assertThat(report.okShare()).as("okShare of " + query.id()).isGreaterThanOrEqualTo(LEAST_OK_SHARE);
                 });
@@ -89,7 +91,7 @@ public final class Promise {
             long reached = results.get(next - 1).ts();
             if (results.get(next).ts() < reached) {
                 Audit.Report voided =
-                        Audit.of(List.of(query), before(reached + 1, ticks).iterator(), results.subList(0, next));
+                        Audit.of(Workload.of(List.of(query)), before(reached + 1, ticks).iterator(), results.subList(0, next));
                 assertThat(voided.firstViolation()).isNull();
             }
         }

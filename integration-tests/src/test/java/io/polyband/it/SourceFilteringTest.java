@@ -1,5 +1,7 @@
 package io.polyband.it;
 
+import io.polyband.loop.Workload;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -58,7 +60,7 @@ class SourceFilteringTest {
             assertThat(records).isLessThan(ticks.size() / 10);
             topics.awaitStats(stats -> stats.resting() && stats.totals().ticks() == records);
             await().atMost(JobTopics.PATIENCE).pollInSameThread().untilAsserted(() -> {
-                Audit.Report audit = Audit.of(config.queries(), ticks.iterator(), topics.results());
+                Audit.Report audit = Audit.of(Workload.of(config.queries()), ticks.iterator(), topics.results());
                 assertThat(audit.firstViolation()).isNull();
                 assertThat(audit.okShare()).isGreaterThan(0.95);
             });

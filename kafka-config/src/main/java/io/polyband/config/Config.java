@@ -1,5 +1,7 @@
 package io.polyband.config;
 
+import io.polyband.definition.Definition;
+import io.polyband.definition.Definitions;
 import io.polyband.band.BandSettings;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.query.Query;
@@ -22,30 +24,40 @@ public record Config(
         Map<String, String> flink,
         TickSettings ticks,
         Duration repeatAfter,
-        BandSettings bands,
-        List<Query> queries,
+        BandSettings bands, List<Definition> definitions, List<TableSettings> tables, List<Query> queries,
         List<ViewSettings> views)
         implements Serializable {
 
     public Config {
         flink = Map.copyOf(flink);
-        queries = List.copyOf(queries);
+        definitions = List.copyOf(definitions);
+tables = List.copyOf(tables);
+queries = List.copyOf(queries);
         views = List.copyOf(views);
     }
 
     /** The same configuration on another broker, such as an embedded one. */
     public Config withBootstrapServers(String servers) {
-        return new Config(name, kafka.withBootstrapServers(servers), flink, ticks, repeatAfter, bands, queries, views);
-    }
+        return new Config(name, kafka.withBootstrapServers(servers), flink, ticks, repeatAfter, bands, definitions, tables, queries, views); }
 
     /** The same configuration under another policy. */
     public Config withBands(BandSettings other) {
-        return new Config(name, kafka, flink, ticks, repeatAfter, other, queries, views);
+        return new Config(name, kafka, flink, ticks, repeatAfter, other, definitions, tables, queries, views);
     }
 
     /** The same configuration with other queries. */
     public Config withQueries(List<Query> others) {
-        return new Config(name, kafka, flink, ticks, repeatAfter, bands, others, views);
+        return new Config(name, kafka, flink, ticks, repeatAfter, bands, definitions, tables, others, views);
+    }
+
+    /** The same configuration with other tables. */
+    public Config withTables(List<TableSettings> others) {
+        return new Config(name, kafka, flink, ticks, repeatAfter, bands, definitions, others, queries, views);
+    }
+
+    /** What a live query may refer to. It is made anew; callers keep it. */
+    public Vocabulary vocabulary() {
+        return new Vocabulary(new Definitions(definitions), tables);
     }
 
     /** Shows the keys of Flink's options, but not their values. */

@@ -1,5 +1,12 @@
 package io.polyband.config;
 
+import java.math.BigDecimal;
+import java.time.Duration;
+import io.polyband.time.Durations;
+import io.polyband.time.EpochUnit;
+import io.polyband.query.From;
+import io.polyband.time.IsoTime;
+import io.polyband.query.Periods;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -23,6 +30,9 @@ public final class QueryJson {
     private static final Logger LOG = LoggerFactory.getLogger(QueryJson.class);
     private static final int MOST_WARNINGS = 10;
 
+    private static final String EFFECTIVE_AT = "effectiveAt";
+    private static final String[] KEYS = Stream.concat(Stream.of(QueriesSection.KEYS), Stream.of(EFFECTIVE_AT)).toArray(String[]::new);
+
     private QueryJson() {}
 
     /**
@@ -33,8 +43,7 @@ public final class QueryJson {
      *     must then hold the id. A topic's reader should refuse a record without a key, as no tombstone can remove it.
      * @throws BadInputException if the record is no valid query
      */
-    public static Query read(@Nullable String key, byte[] record) {
-        Mapping query = Document.ofJson(record).root().mapping(QueriesSection.KEYS);
+    public static Query read(@Nullable String key, byte[] record, Vocabulary vocabulary) { Mapping query = Document.ofJson(record).root().mapping(KEYS);
         String id = key == null
                 ? query.require("id").text()
                 : query.get("id").map(YamlValue::text).orElse(key);
@@ -49,7 +58,11 @@ public final class QueryJson {
                     Excerpt.of(miss.written()),
                     miss.known());
         }
-        return QueriesSection.query(id, query);
+        return QueriesSection.query(id, query, vocabulary).withEffectiveAt(query.get(EFFECTIVE_AT).map(at -> at.as(QueryJson::time)).orElse(Query.AT_ONCE));
+    }
+
+    private static long time(String text) {
+        return text.matches("\\d{1,30}") ? EpochUnit.MILLISECONDS.toMillis(new BigDecimal(text)) : IsoTime.toMillis(text);
     }
 
     private static List<Mapping.NearMiss> nearMisses(Mapping query) {
@@ -57,7 +70,7 @@ public final class QueryJson {
                 .flatMap(alerts -> alerts.list().stream())
                 .filter(YamlValue::isMapping)
                 .flatMap(alert -> alert.openMapping().nearMisses(QueriesSection.ALERT_KEYS).stream());
-        return Stream.concat(query.nearMisses(QueriesSection.KEYS).stream(), inAlerts)
+        return Stream.concat(query.nearMisses(KEYS).stream(), inAlerts)
                 .distinct()
                 .limit(MOST_WARNINGS)
                 .toList();
@@ -81,9 +94,37 @@ public final class QueryJson {
         if (!query.alerts().isEmpty()) {
             ArrayNode alerts = json.putArray("alerts");
             for (Alert alert : query.alerts()) {
-                alerts.addObject().put("name", alert.name()).put(alert.above() ? "above" : "below", alert.threshold());
+                ObjectNode own = alerts.addObject().put("name", alert.name());
+                String side = alert.above() ? "above" : "below";
+                own.set(side, alert.formula() == null ? own.numberNode(alert.threshold()) : own.textNode(alert.formula()));
+                if (alert.judgesStale()) {
+                    own.put("when-stale", "last");
+                }
             }
         }
+        if (query.from() != null) {
+            write(query.from(), json);
+        }
+        Periods summaries = query.summaries();
+        if (summaries != null) {
+            json.putObject("summaries").put("every", Durations.format(Duration.ofMillis(summaries.every()))).put("zone", summaries.zone());
+        }
+        if (query.effectiveAt() != Query.AT_ONCE) {
+            json.put(EFFECTIVE_AT, query.effectiveAt());
+        }
         return json.toString().getBytes(StandardCharsets.UTF_8);
+    }
+
+    private static void write(From from, ObjectNode json) {
+        json.put("from", from.source());
+        if (from.skips()) {
+            json.put("missing", "skip");
+        }
+        if (from.forgetAfter() != From.NEVER) {
+            json.put("forget-after", Durations.format(Duration.ofMillis(from.forgetAfter())));
+        }
+        if (from.maxInstances() != From.DEFAULT_MAX_INSTANCES || from.maxRows() != From.DEFAULT_MAX_ROWS) {
+            json.put("max-instances", from.maxInstances()).put("max-rows", from.maxRows());
+        }
     }
 }

@@ -1,5 +1,10 @@
 package io.polyband.config;
 
+import java.util.stream.Stream;
+import io.polyband.topic.Topic;
+import io.polyband.time.Hours;
+import org.jspecify.annotations.Nullable;
+import io.polyband.filter.Silences;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -20,8 +25,7 @@ public record TickSettings(
         Duration idleAfter,
         Duration maxAhead,
         long maxBehind,
-        StaleAfter staleAfter,
-        int maxItems,
+        StaleAfter staleAfter, Sessions sessions, int maxItems,
         List<SourceSettings> sources)
         implements Serializable {
 
@@ -39,6 +43,25 @@ public record TickSettings(
 
     public TickSettings {
         sources = List.copyOf(sources);
+    }
+
+    /** The topics that a job's ticks come from, in the order that settles ties. */
+    public List<String> topics(String job) {
+        return Stream.concat(Stream.of(Topic.TICKS.of(job)), sources.stream().map(SourceSettings::topic)).distinct().sorted().toList();
+    }
+
+    public Silences silences() {
+        return new Silences() {
+            @Override
+            public long limitOf(String item) {
+                return staleAfter.millisFor(item);
+            }
+
+            @Override
+            public @Nullable Hours hoursOf(String item) {
+                return sessions.of(item);
+            }
+        };
     }
 
     /** The lateness of a topic: the largest that its sources state, or {@link #lateness} if it is no source. */

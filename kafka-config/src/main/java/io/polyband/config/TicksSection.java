@@ -1,5 +1,12 @@
 package io.polyband.config;
 
+import java.util.stream.Collectors;
+import java.time.DateTimeException;
+import io.polyband.time.Hours;
+import java.util.LinkedHashMap;
+import java.time.LocalDate;
+import java.util.Map;
+import java.util.Set;
 import io.polyband.config.SourceSettings.Condition;
 import io.polyband.config.SourceSettings.Item;
 import io.polyband.config.TickSettings.Start;
@@ -29,8 +36,7 @@ final class TicksSection {
                 "idle-after",
                 "max-ahead",
                 "max-behind",
-                "stale-after",
-                "max-items",
+                "stale-after", "sessions", "max-items",
                 "sources");
         Duration lateness = ticks.get("lateness").map(YamlValue::duration).orElse(DEFAULT_LATENESS);
         return new TickSettings(
@@ -43,8 +49,7 @@ final class TicksSection {
                         .map(limit -> limit.duration().toMillis())
                         .orElse(StaleAfter.NEVER),
                 new StaleAfter(
-                        ticks.get("stale-after").map(TicksSection::staleRules).orElse(List.of())),
-                ticks.get("max-items")
+                        ticks.get("stale-after").map(TicksSection::staleRules).orElse(List.of())), ticks.get("sessions").map(TicksSection::sessions).orElse(Sessions.NONE), ticks.get("max-items")
                         .map(value -> value.integer(1, Integer.MAX_VALUE))
                         .orElse(DEFAULT_MAX_ITEMS),
                 ticks.list("sources").stream()
@@ -81,13 +86,36 @@ final class TicksSection {
                 .toList();
     }
 
+    private static Sessions sessions(YamlValue value) {
+        Mapping patterns = value.openMapping();
+        Map<String, Hours> hours = new LinkedHashMap<>();
+        patterns.keys().forEach(pattern -> hours.put(pattern, hours(patterns.require(pattern))));
+        return patterns.checked(() -> Sessions.of(hours));
+    }
+
+    private static Hours hours(YamlValue value) {
+        Mapping whole = value.isMapping() ? value.mapping("hours", "holidays") : null;
+        YamlValue spans = whole == null ? value : whole.require("hours");
+        List<String> texts = spans.oneOrMore().stream().map(YamlValue::text).toList();
+        Set<LocalDate> holidays = whole == null ? Set.of() : whole.list("holidays").stream().map(day -> day.as(TicksSection::date)).collect(Collectors.toSet());
+        return spans.checked(() -> new Hours(texts, holidays));
+    }
+
+    private static LocalDate date(String text) {
+        try {
+            return LocalDate.parse(text.strip());
+        } catch (DateTimeException e) {
+            throw new BadInputException("expected a date such as 2025-12-25", e);
+        }
+    }
+
     private static StaleAfter.Rule staleRule(String pattern, YamlValue limit) {
         return new StaleAfter.Rule(
                 pattern,
                 isNever(limit) ? StaleAfter.NEVER : limit.positiveDuration().toMillis());
     }
 
-    private static boolean isNever(YamlValue limit) {
+    static boolean isNever(YamlValue limit) {
         return limit.text().equalsIgnoreCase("never");
     }
 

@@ -1,5 +1,7 @@
 package io.polyband.provision;
 
+import java.time.Duration;
+import io.polyband.config.TableSettings;
 import io.polyband.config.Config;
 import io.polyband.config.SourceSettings;
 import io.polyband.config.view.EventSettings;
@@ -34,7 +36,8 @@ import org.apache.kafka.common.utils.Utils;
 
 /** Creates the topics that are missing, and checks the others. It never changes a topic that exists. */
 public final class Topics {
-    private static final int LEADER_ATTEMPTS = 300;
+    private static final Duration TABLE_HISTORY = Duration.ofDays(7);
+private static final int LEADER_ATTEMPTS = 300;
     private static final long LEADER_RETRY_MS = 50;
 
     /** What was found of one topic. */
@@ -62,6 +65,7 @@ public final class Topics {
         try (Admin admin = Clients.admin(config.kafka())) {
             Topics topics = new Topics(config.kafka(), config.name(), admin);
             List<Outcome> outcomes = topics.ensure(EnumSet.complementOf(EnumSet.of(Topic.MESSAGES)));
+            topics.createTables(config.tables().stream().filter(table -> table.source() instanceof TableSettings.Polled));
             topics.require(inputs(config));
             return outcomes;
         }
@@ -71,7 +75,8 @@ public final class Topics {
     public static void createInputs(Config config) {
         try (Admin admin = Clients.admin(config.kafka())) {
             Topics topics = new Topics(config.kafka(), config.name(), admin);
-            Optional<Integer> partitions = Optional.of(config.kafka().partitions());
+            topics.createTables(config.tables().stream());
+Optional<Integer> partitions = Optional.of(config.kafka().partitions());
             admin.createTopics(inputs(config).stream()
                             .map(name -> new NewTopic(name, partitions, Optional.empty()))
                             .toList())
@@ -79,6 +84,13 @@ public final class Topics {
                     .values()
                     .forEach(topics::created);
             topics.awaitLeaders(inputs(config));
+        }
+    }
+
+    /** Creates a table's topic if it is missing. */
+    public static void ensure(Config config, TableSettings table) {
+        try (Admin admin = Clients.admin(config.kafka())) {
+            new Topics(config.kafka(), config.name(), admin).createTables(Stream.of(table));
         }
     }
 
@@ -104,10 +116,26 @@ public final class Topics {
         Stream<String> events = config.views().stream()
                 .flatMap(view -> Stream.ofNullable(view.events()))
                 .map(EventSettings::topic);
-        return Stream.concat(config.ticks().sources().stream().map(SourceSettings::topic), events)
+        Stream<String> tables = config.tables().stream().flatMap(table -> Stream.ofNullable(table.topic()));
+        return Stream.concat(config.ticks().sources().stream().map(SourceSettings::topic), Stream.concat(events, tables))
                 .filter(topic -> !own.contains(topic))
                 .distinct()
                 .toList();
+    }
+
+    /** With one partition a whole load takes effect at once. Old versions stay for a week, for restores and audits. */
+    private void createTables(Stream<TableSettings> tables) {
+        List<String> missing = new ArrayList<>(tables.flatMap(table -> Stream.ofNullable(table.topic())).toList());
+        if (!missing.isEmpty()) {
+            missing.removeAll(await(admin.listTopics().names()));
+            Map<String, String> options = Map.of(
+                    TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
+                    TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, Long.toString(TABLE_HISTORY.toMillis()),
+                    TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(TABLE_HISTORY.toMillis()));
+            admin.createTopics(missing.stream().map(name -> new NewTopic(name, Optional.of(1), Optional.ofNullable(kafka.replicationFactor())).configs(options)).toList())
+                    .values().values().forEach(this::created);
+            awaitLeaders(missing);
+        }
     }
 
     private List<Outcome> ensure(Collection<Topic> wanted) {

@@ -1,5 +1,7 @@
 package io.polyband.record;
 
+import io.polyband.input.Excerpt;
+import io.polyband.query.Query;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.coordinator.Result;
@@ -70,11 +72,29 @@ public final class ResultJson {
                         alerts,
                         json.path("refused").textValue(),
                         json.path("digest").textValue(),
-                        json.path("run").asLong(Result.NO_RUN)));
+                        json.path("run").asLong(Result.NO_RUN), json.has("keys") ? readRows(json) : null));
     }
 
-    private static void writeItems(JsonGenerator json, List<String> items) throws IOException {
-        json.writeArrayFieldStart("items");
+    private static Result.Rows readRows(JsonNode json) {
+        Map<String, String> keys = new LinkedHashMap<>();
+        json.path("keys").properties().forEach(key -> keys.put(key.getKey(), key.getValue().asText()));
+        List<String> lacking = json.path(json.has("reason") ? "skippedItems" : "items").valueStream().map(JsonNode::asText).toList();
+        return new Result.Rows(keys, json.path("rows").asInt(Result.Rows.UNSAID), json.path("skipped").asInt(), lacking);
+    }
+
+    private static void writeRows(JsonGenerator json, Result.Rows rows) throws IOException {
+        json.writeObjectFieldStart("keys");
+        for (Map.Entry<String, String> key : rows.keys().entrySet()) {
+            json.writeStringField(key.getKey(), Excerpt.of(key.getValue(), Query.MAX_NAME_LENGTH));
+        }
+        json.writeEndObject();
+        if (rows.rows() != Result.Rows.UNSAID) {
+            json.writeNumberField("rows", rows.rows());
+            json.writeNumberField("skipped", rows.skipped());
+        }
+    }
+
+    private static void writeItems(JsonGenerator json, String field, List<String> items) throws IOException { json.writeArrayFieldStart(field);
         int listed = 0;
         for (String item : items) {
             listed += item.length();
@@ -96,7 +116,14 @@ public final class ResultJson {
         json.writeStringField("status", result.status() == Result.Status.OK ? "ok" : Json.word(result.status()));
         if (result.fault() != null) {
             json.writeStringField("reason", result.fault().reason());
-            writeItems(json, result.fault().items());
+            writeItems(json, "items", result.fault().items());
+        }
+        Result.Rows rows = result.instance();
+        if (rows != null) {
+            writeRows(json, rows);
+            if (!rows.lacking().isEmpty()) {
+                writeItems(json, result.fault() == null ? "items" : "skippedItems", rows.lacking());
+            }
         }
         if (result.late()) {
             json.writeBooleanField("late", true);

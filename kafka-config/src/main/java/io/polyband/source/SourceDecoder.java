@@ -1,5 +1,8 @@
 package io.polyband.source;
 
+import io.polyband.feed.TickJson;
+import io.polyband.config.TickSettings;
+import io.polyband.topic.Topic;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -41,6 +44,11 @@ public final class SourceDecoder implements TickDecoder {
         if (kinds.isEmpty()) {
             throw new IllegalArgumentException("No source reads the topic " + topic);
         }
+    }
+
+    /** The decoder of any topic that a job's ticks come from, its own included. */
+    public static TickDecoder ofTopic(String topic, String job, TickSettings ticks) {
+        return topic.equals(Topic.TICKS.of(job)) ? new TickJson() : new SourceDecoder(topic, ticks.sources());
     }
 
     @Override

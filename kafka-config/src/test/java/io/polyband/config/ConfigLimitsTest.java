@@ -161,7 +161,7 @@ class ConfigLimitsTest {
     void aHugeNumberInALiveQueryIsRefusedInAShortMessage(String fields) {
         String record = "{\"expression\": \"x\", " + fields.replace("DIGITS", "7".repeat(900_000)) + "}";
 
-        assertThatThrownBy(() -> QueryJson.read("q", record.getBytes(StandardCharsets.UTF_8)))
+        assertThatThrownBy(() -> QueryJson.read("q", record.getBytes(StandardCharsets.UTF_8), Vocabulary.NONE))
                 .isInstanceOf(BadInputException.class)
                 .message()
                 .hasSizeLessThan(300);

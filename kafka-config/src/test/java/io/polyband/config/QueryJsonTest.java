@@ -21,7 +21,7 @@ class QueryJsonTest {
         for (Bound bound : List.of(Bound.absolute(1e-7), new Bound(0.5, 0), new Bound(0.5, 10))) {
             Query query = Query.of("größe \"1\"", "`a b`*c", bound, "null", alerts);
 
-            assertThat(QueryJson.read(query.id(), QueryJson.write(query))).isEqualTo(query);
+            assertThat(QueryJson.read(query.id(), QueryJson.write(query), Vocabulary.NONE)).isEqualTo(query);
         }
     }
 
@@ -30,7 +30,7 @@ class QueryJsonTest {
         String record = """
                 {"expression": "x", "bound": "1%", "floor": null, "revision": "${PATH}", "owner": {"desk": [1]}}""";
 
-        assertThat(QueryJson.read("q", record.getBytes(UTF_8)))
+        assertThat(QueryJson.read("q", record.getBytes(UTF_8), Vocabulary.NONE))
                 .isEqualTo(Query.of("q", "x", new Bound(1, 0), "${PATH}", List.of()));
     }
 
@@ -46,7 +46,7 @@ class QueryJsonTest {
             [] | not a JSON object
             """)
     void refusesAnInvalidRecord(String record, String message) {
-        assertThatThrownBy(() -> QueryJson.read("q", record.getBytes(UTF_8)))
+        assertThatThrownBy(() -> QueryJson.read("q", record.getBytes(UTF_8), Vocabulary.NONE))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContaining(message);
     }

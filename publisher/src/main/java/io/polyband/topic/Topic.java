@@ -14,10 +14,9 @@ public enum Topic {
     RESULTS,
     ENRICHED,
     DEAD_LETTERS,
-    LATE,
-    STATS,
+    LATE, STATS, SUMMARIES,
 
-    /** The filter's statements. Only {@code replay} asks for them. */
+/** The filter's statements. Only {@code replay} asks for them. */
     MESSAGES;
 
     /** Room for the longest expression in any script. */
@@ -36,7 +35,7 @@ public enum Topic {
 
     /** Whether a job can do without it, on a broker that does not let it be created. */
     public boolean isOptional() {
-        return this == LATE;
+        return this == LATE || this == SUMMARIES;
     }
 
     public boolean isCompacted() {
@@ -47,7 +46,7 @@ public enum Topic {
         int partitions = switch (this) {
             case TICKS, RESULTS, ENRICHED -> kafka.partitions();
             case BANDS -> BAND_PARTITIONS;
-            case QUERIES, DEAD_LETTERS, LATE, STATS, MESSAGES -> 1;
+            case QUERIES, DEAD_LETTERS, LATE, STATS, SUMMARIES, MESSAGES -> 1;
         };
         NewTopic topic = new NewTopic(of(job), Optional.of(partitions), Optional.ofNullable(kafka.replicationFactor()));
         return !isCompacted()

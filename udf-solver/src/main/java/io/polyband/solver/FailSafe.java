@@ -48,6 +48,9 @@ final class FailSafe implements Policy {
     }
 
     @Override
+public boolean reads(String item) { return policy == null || policy.reads(item); }
+
+@Override
     public void remove(String id) {
         queries.remove(id);
         attempt(current -> current.remove(id));

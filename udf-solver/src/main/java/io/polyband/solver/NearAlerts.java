@@ -79,6 +79,9 @@ final class NearAlerts implements Policy {
     }
 
     @Override
+public boolean reads(String item) { return policy.reads(item); }
+
+@Override
     public void remove(String id) {
         forget(id);
         policy.remove(id);

@@ -1,5 +1,6 @@
 package io.polyband.solver;
 
+import io.polyband.band.ExactPolicy;
 import io.polyband.band.BandSettings;
 import io.polyband.band.Policy;
 import io.polyband.input.BadInputException;
@@ -33,3 +34,4 @@ public final class Policies {
         PaperPolicies.check(settings, queries);
     }
 }
+

@@ -1,5 +1,7 @@
 package io.polyband.solver;
 
+import io.polyband.loop.Workload;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.polyband.band.BandSettings;
@@ -145,6 +147,6 @@ class PromiseTest {
     }
 
     private static Audit.Report audit(Scenario scenario, List<Result> results) {
-        return Audit.of(scenario.queries(), scenario.ticks().iterator(), results);
+        return Audit.of(Workload.of(scenario.queries()), scenario.ticks().iterator(), results);
     }
 }

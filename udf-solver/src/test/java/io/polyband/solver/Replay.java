@@ -1,5 +1,7 @@
 package io.polyband.solver;
 
+import io.polyband.loop.Workload;
+
 import io.polyband.band.Policy;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Band;
@@ -31,7 +33,7 @@ public final class Replay implements LocalLoop.Listener {
     /** A run with one shard for each policy. */
     public static Replay of(List<Query> queries, List<Tick> ticks, List<Policy> policies, LocalLoop.Delay delay) {
         Replay replay = new Replay(queries, ticks);
-        LocalLoop loop = new LocalLoop(queries, item -> Filter.NEVER, policies, delay, replay);
+        LocalLoop loop = new LocalLoop(Workload.of(queries), policies, delay, replay);
         ticks.forEach(loop::accept);
         loop.finish();
         return replay;
@@ -46,7 +48,7 @@ public final class Replay implements LocalLoop.Listener {
     }
 
     public Audit.Report audit() {
-        return Audit.of(queries, ticks.iterator(), results);
+        return Audit.of(Workload.of(queries), ticks.iterator(), results);
     }
 
     @Override

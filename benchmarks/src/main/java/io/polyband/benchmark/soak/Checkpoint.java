@@ -1,5 +1,6 @@
 package io.polyband.benchmark.soak;
 
+import io.polyband.epoch.Catalog;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.TickClock;
 import io.polyband.epoch.Sequencer;
@@ -17,6 +18,9 @@ final class Checkpoint {
     final Map<Integer, Map<String, byte[]>> items = new HashMap<>();
     final Map<String, byte[]> queries = new TreeMap<>();
     byte[] clock = StateFormat.CLOCK.write(Sequencer.State.FRESH);
+    byte[] catalog = StateFormat.CATALOG.write(Catalog.Saved.NONE);
+    final Map<Integer, Map<String, byte[]>> rows = new HashMap<>();
+    final Map<Integer, byte[]> waitingRows = new HashMap<>();
     int queriesRead;
 
     /** The time up to which results had been worked out. */

@@ -1,5 +1,10 @@
 package io.polyband.benchmark.soak;
 
+import java.util.ArrayList;
+import io.polyband.epoch.Catalog;
+import io.polyband.query.Query;
+import io.polyband.table.TableRow;
+import static java.util.Objects.requireNonNull;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.Progress;
 import io.polyband.epoch.Briefing;
@@ -19,24 +24,33 @@ final class ClockTask extends Task {
     private final Fan<PlannerTask> briefings;
     private final Fan<PlannerTask> changes;
     private final Fan<FilterTask> cuts;
+private final Fan<TablesTask> rows;
+final Catalog catalog;
+
+/** The rows that the sequencer has been given since its last epoch. */
+private List<Written> written = new ArrayList<>();
+
     private final Fan<ReportTask> news;
     private long cutAt;
 
     ClockTask(
-            Setting setting, Checkpoint from, List<PlannerTask> planners, List<FilterTask> filters, ReportTask report) {
+            Setting setting, List<Query> file, Checkpoint from, List<TablesTask> tables, List<PlannerTask> planners, List<FilterTask> filters, ReportTask report) {
         super(setting);
-        sequencer = new Sequencer(
+        catalog = new Catalog(file, List.of(Book.TABLE), Checkpoint.read(StateFormat.CATALOG, from.catalog));
+rows = Fan.to(tables);
+sequencer = new Sequencer(
                 setting.conditions().idleAfter(),
                 setting.conditions().maxBehind(),
-                Checkpoint.read(StateFormat.CLOCK, from.clock),
-                this::emit);
+                Checkpoint.read(StateFormat.CLOCK, from.clock), catalog, this::emit);
         briefings = Fan.forEpochs(planners);
         changes = Fan.forEpochs(planners);
         cuts = Fan.to(filters);
         news = Fan.forEpochs(List.of(report));
     }
 
-    void accept(Flush flush, Progress progress) {
+    void accept(List<Written> read, Flush flush, Progress progress) {
+read.forEach(row -> sequencer.accept(requireNonNull(row.row)));
+written.addAll(read);
         sequencer.accept(flush, progress);
         if (setting.dice().chance(0.3)) {
             cutIfNews();
@@ -56,13 +70,16 @@ final class ClockTask extends Task {
         }
     }
 
-    private void emit(List<QueryChange> records, Briefing briefing, Cut cut) {
+    private void emit(List<QueryChange> records, List<TableRow> tableRows, Briefing briefing, Cut cut) {
         Epoch epoch = cut.epoch();
         Pacing pacing = sequencer.pacing();
         cutAt = setting.kafka().now;
         records.forEach(record -> changes.toLane(
                 FilterTask.LANES.of(record.id()), planner -> planner.planner.accept(epoch.number(), record)));
-        briefings.toAll(planner -> planner.planner.accept(briefing));
+        List<Written> read = written;
+written = new ArrayList<>();
+rows.toAll(task -> task.take(briefing, tableRows, read));
+briefings.toAll(planner -> planner.planner.accept(briefing));
         cuts.toAll(filter -> filter.lanes.accept(cut));
         news.toAll(report -> report.accept(epoch, pacing));
         List.of(changes, briefings, news).forEach(fan -> fan.complete(epoch.number()));

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
  * @param mostWaiting see {@link io.polyband.clock.ReaderProgress.Settings}
  * @param brokerStamps whether Kafka's timestamps are the broker's, and not the producers'
  * @param room how many items each lane holds that no query reads
+ * @param trades the share of the ticks at whose timestamp a row of the table changes
  */
 record Conditions(
         List<Long> lateness,
@@ -30,8 +31,7 @@ record Conditions(
         int mostWaiting,
         boolean brokerStamps,
         boolean exactlyOnce,
-        int room,
-        BandSettings.PolicyName policy,
+        int room, double trades, BandSettings.PolicyName policy,
         List<String> items) {
 
     static final long HOUR = 3_600_000;
@@ -53,7 +53,7 @@ record Conditions(
                 brokerStamps ? dice.pick(128, 500_000) : 500_000,
                 brokerStamps,
                 dice.chance(0.3),
-                dice.pick(1, 100, 100),
+                dice.pick(1, 100, 100), dice.pick(0.0, 0.005, 0.05),
                 dice.pick(PolicyName.JOINT, PolicyName.JOINT, PolicyName.JOINT, PolicyName.PERCENT, PolicyName.EXACT),
                 IntStream.range(0, (int) dice.between(4, 14))
                         .mapToObj(number -> "i" + number)
@@ -62,6 +62,10 @@ record Conditions(
 
     /** How far behind its time of writing a tick of this topic may be stamped, and still be sure to be on time. */
     long tolerance(int topic) {
-        return age == 0 ? lateness.get(topic) - hostSkew : Math.min(lateness.get(topic), idleAfter - 2 * hostSkew);
+        return toleranceFor(lateness.get(topic));
+}
+
+long toleranceFor(long allowed) {
+return age == 0 ? allowed - hostSkew : Math.min(allowed, idleAfter - 2 * hostSkew);
     }
 }

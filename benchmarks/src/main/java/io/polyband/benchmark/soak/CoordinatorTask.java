@@ -20,7 +20,7 @@ final class CoordinatorTask extends Task {
     CoordinatorTask(Setting setting, int number, SolverTask solver, ReportTask report) {
         super(setting);
         Fan<SolverTask> toSolver = Fan.to(List.of(solver));
-        shard = new Shard(number, this::send, event -> toSolver.toAll(task -> task.accept(event)));
+        shard = new Shard(number, this::send, claim -> {}, event -> toSolver.toAll(task -> task.accept(event)));
         this.number = number;
         this.report = Fan.to(List.of(report));
     }

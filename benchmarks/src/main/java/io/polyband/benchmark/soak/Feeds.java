@@ -63,6 +63,10 @@ final class Feeds {
             Tick tick = new Tick(item, ts, dice.chance(0.001) ? Double.NaN : value);
             long stamp = conditions.brokerStamps() ? kafka.now : ts + conditions.age();
             kafka.write(tick, rank, stamp, ts >= time() - conditions.tolerance(Ranks.topic(rank)));
+            // A row changes at the very timestamp of a tick of its item, as at a split.
+            if (trading && dice.chance(conditions.trades())) {
+                kafka.write(Book.trade(ts, item, kafka.tableRank(), kafka.everyTick.size(), stamp, ts >= time() - conditions.toleranceFor(Book.LATENESS), dice));
+            }
         }
     }
 
@@ -71,6 +75,7 @@ final class Feeds {
     private final Dice dice;
     private final List<Feed> feeds = new ArrayList<>();
     private long silentUntil;
+private boolean trading = true;
 
     Feeds(Conditions conditions, MadeUpKafka kafka, Dice dice) {
         this.conditions = conditions;
@@ -100,12 +105,13 @@ final class Feeds {
         if (!conditions.lossy() && dice.happens(millis, 15_000)) {
             Feed stray = dice.oneOf(feeds);
             long ts = time() + lead();
-            kafka.ranks().forEach(rank -> stray.send(ts, rank));
+            kafka.tickRanks().forEach(rank -> stray.send(ts, rank));
         }
     }
 
     /** One producer is punctual. Another, if the clock has passed its time, is hours behind. */
     void behave(long clock) {
+trading = false;
         feeds.get(0).send(time(), feeds.get(0).rank());
         long behind = time() - 3 * Conditions.HOUR;
         if (behind < clock - Conditions.HOUR && !conditions.lossy()) {

@@ -20,7 +20,8 @@ import java.util.stream.Stream;
 final class JobRun {
     private final Task.Setting setting;
     private final List<ReaderTask> readers;
-    private final List<PlannerTask> planners;
+    private final List<TablesTask> tables;
+private final List<PlannerTask> planners;
     private final List<FilterTask> filters;
     private final List<CoordinatorTask> coordinators;
     private final ClockTask clock;
@@ -44,7 +45,9 @@ final class JobRun {
         FilterTask.Hearers hearers = new FilterTask.Hearers(coordinators, merge, report);
         filters = times(filterCount, subtask -> new FilterTask(setting, subtask, filterCount, from, hearers));
         planners = times(shards, shard -> new PlannerTask(setting, shard, file, from, filters, coordinators));
-        clock = new ClockTask(setting, from, planners, filters, report);
+        int tableCount = (int) setting.dice().between(1, 3);
+tables = times(tableCount, subtask -> new TablesTask(setting, subtask, tableCount, from, planners));
+clock = new ClockTask(setting, file, from, tables, planners, filters, report);
         readers = times(
                 (int) setting.dice().between(1, 3), number -> new ReaderTask(setting, number, filters, clock, report));
         from.bookmarks.forEach(this::assign);
@@ -53,8 +56,7 @@ final class JobRun {
         Stream.of(
                         List.of(queries),
                         readers,
-                        List.of(clock),
-                        planners,
+                        List.of(clock), tables, planners,
                         filters,
                         coordinators,
                         solvers,
@@ -77,6 +79,7 @@ final class JobRun {
     /** Another run takes over. This one no longer hears of queries, and may yet wake up. */
     void replace() {
         filters.forEach(FilterTask::replace);
+tables.forEach(TablesTask::replace);
         tasks.remove(queries);
     }
 
@@ -91,7 +94,9 @@ final class JobRun {
         planners.forEach(planner -> planner.save(checkpoint));
         filters.forEach(filter -> filter.save(checkpoint));
         checkpoint.clock = StateFormat.CLOCK.write(clock.sequencer.state());
-        checkpoint.queriesRead = queries.read;
+        tables.forEach(task -> task.save(checkpoint));
+checkpoint.catalog = StateFormat.CATALOG.write(clock.catalog.state());
+checkpoint.queriesRead = queries.read;
         checkpoint.time = clock.sequencer.state().time();
         return checkpoint;
     }

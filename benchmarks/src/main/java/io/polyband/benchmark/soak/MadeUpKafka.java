@@ -37,10 +37,7 @@ final class MadeUpKafka {
     private final Map<Long, Long> announced = new HashMap<>();
 
     MadeUpKafka(int topicCount, Dice dice) {
-        generations = new int[topicCount];
-        for (int topic = 0; topic < topicCount; topic++) {
-            topics.add(new ArrayList<>());
-            remake(topic, (int) dice.between(1, 4));
+        generations = new int[topicCount + 1]; for (int topic = 0; topic <= topicCount; topic++) { topics.add(new ArrayList<>()); remake(topic, topic == topicCount ? 1 : (int) dice.between(1, 4));
         }
     }
 
@@ -83,9 +80,22 @@ final class MadeUpKafka {
     }
 
     void write(Tick tick, int rank, long stamp, boolean punctual) {
-        Written written = new Written(tick, rank, everyTick.size(), stamp, punctual);
+        Written written = new Written(tick, null, rank, everyTick.size(), stamp, punctual);
+        write(written);
+    }
+
+    void write(Written written) {
         everyTick.add(written);
-        log(rank).ticks.add(written);
+        log(written.rank).ticks.add(written);
+    }
+
+    /** The table's one partition. Its topic is the last. */
+    int tableRank() {
+        return Ranks.of(topics.size() - 1, 0);
+    }
+
+    List<Integer> tickRanks() {
+        return ranks().stream().filter(rank -> rank != tableRank()).toList();
     }
 
     /** Forgets what became of the ticks that a run from this checkpoint will read again. */

@@ -27,7 +27,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Draws queries, and checks the results that stand against their true values, with no tolerance. */
 final class Oracle {
-    private record Known(Query query, ExactFormula formula) {}
+    /** A plain query has a formula, and a family has none. */
+    private record Known(Query query, @Nullable ExactFormula formula, Book.@Nullable Drawn family) {
+        @Nullable Fraction truthOf(String id, Book.World world) {
+            return family != null ? family.truthOf(id, world) : requireNonNull(formula).function().apply(world.values());
+        }
+    }
 
     /** A result that stands, and the ends of what it claims. */
     private record Claimed(Result result, Known known, Fraction low, Fraction high) {}
@@ -38,6 +43,10 @@ final class Oracle {
     private final Map<String, Known> byDigest = new HashMap<>();
     private long checks;
     private long okChecks;
+private long instanceChecks;
+
+/** As of the end of the last check. */
+private Book.World world = new Book.World(0, Map.of(), Map.of());
 
     Oracle(Conditions conditions, MadeUpKafka kafka, Dice dice) {
         this.conditions = conditions;
@@ -47,18 +56,28 @@ final class Oracle {
 
     Query draw(String id, List<String> items) {
         ExactFormula formula = ExactFormula.draw(items, (int) dice.between(1, 4), dice);
-        Bound bound = dice.pick(new Bound(1, 0), new Bound(0.1, 1e-3), new Bound(5, 0), Bound.absolute(2));
-        List<Alert> alerts = dice.chance(0.3)
-                ? List.of(new Alert("a", dice.chance(0.5), dice.pick(0.0, 1.0, 1.1, 97.3)))
-                : List.of();
-        Query query = Query.of(id, formula.text(), bound, null, alerts);
-        byDigest.put(Digest.of(query), new Known(query, formula));
+        Query query = Query.of(id, formula.text(), drawBound(), null, drawAlerts());
+        byDigest.put(Digest.of(query), new Known(query, formula, null));
         return query;
+    }
+
+    Query drawFamily(String id) {
+        Book.Drawn family = Book.draw(id, drawBound(), drawAlerts(), dice);
+        byDigest.put(Digest.of(family.query()), new Known(family.query(), null, family));
+        return family.query();
+    }
+
+    private Bound drawBound() {
+        return dice.pick(new Bound(1, 0), new Bound(0.1, 1e-3), new Bound(5, 0), Bound.absolute(2));
+    }
+
+    private List<Alert> drawAlerts() {
+        return dice.chance(0.3) ? List.of(new Alert("a", dice.chance(0.5), dice.pick(0.0, 1.0, 1.1, 97.3))) : List.of();
     }
 
     /**
      * Checks every result at every time after {@code from} and up to {@code to} at which it or its true value changes. A
-     * {@code run} that began without a saved time vouches only from its own first results.
+     * {@code run} that began without a saved time vouches only from its own first results, as does any for instances that began after its saved time.
      */
     void check(long from, long to, long run) {
         Deque<Written> ticks = kafka.everyTick.stream()
@@ -82,21 +101,22 @@ final class Oracle {
                 Result result = results.remove();
                 standing.compute(
                         result.query(),
-                        (id, old) -> from == TickClock.NONE && result.run() < run ? null : claimed(result));
+                        (id, old) -> result.run() < run && (from == TickClock.NONE || result.instance() != null) ? null : claimed(result));
             }
+            Book.World now = new Book.World(ts, newest, values);
             for (Claimed claimed : ts > from ? standing.values() : List.<Claimed>of()) {
-                if (claimed.result().ts() == ts
-                        || !Collections.disjoint(
-                                moved, claimed.known().formula().items())) {
-                    judge(claimed, claimed.known().formula().function().apply(values), newest, ts);
+                ExactFormula formula = claimed.known().formula();
+                if (formula == null || claimed.result().ts() == ts || !Collections.disjoint(moved, formula.items())) {
+                    judge(claimed, claimed.known().truthOf(claimed.result().query(), now), newest, ts);
                 }
             }
             moved.clear();
         }
+        world = new Book.World(to - 1, newest, values);
     }
 
     /** Checks that each query's last result answers what the file and the queries topic now say. */
-    void checkLastResults(List<Query> file) {
+    void checkLastResults(List<Query> file, long run) {
         Map<String, QueryChange> wanted = new HashMap<>();
         file.forEach(query -> wanted.put(query.id(), QueryChange.put(query)));
         for (QueryChange record : kafka.queries) {
@@ -107,12 +127,19 @@ final class Oracle {
                 wanted.put(record.id(), new QueryChange(record.id(), old.query(), record.refused()));
             }
         }
+        boolean knowsAllRows = !conditions.lossy() && conditions.room() > 1;
+        for (QueryChange change : List.copyOf(wanted.values())) {
+            Book.Drawn family = requireNonNull(byDigest.get(Digest.of(requireNonNull(change.query())))).family();
+            if (family != null) {
+                wanted.remove(change.id());
+                family.instances(world).keySet().stream().filter(id -> knowsAllRows || !id.matches(".*\\.\\d+")).forEach(id -> wanted.put(id, change));
+            }
+        }
         Map<String, QueryChange> answered = new HashMap<>();
         for (Result result : Audit.standing(kafka.results)) {
             answered.compute(
                     result.query(),
-                    (id, old) -> result.status() == Result.Status.REMOVED
-                            ? null
+                    (id, old) -> result.status() == Result.Status.REMOVED || (result.instance() != null && (result.run() < run || (!knowsAllRows && id.matches(".*\\.\\d+")))) ? null
                             : new QueryChange(id, known(result).query(), result.refused()));
         }
         if (!describe(wanted).equals(describe(answered))) {
@@ -124,7 +151,9 @@ final class Oracle {
         return checks;
     }
 
-    long okChecks() {
+    long instanceChecks() { return instanceChecks; }
+
+long okChecks() {
         return okChecks;
     }
 
@@ -165,15 +194,12 @@ final class Oracle {
 
     private void judge(Claimed claimed, @Nullable Fraction truth, Map<String, Written> newest, long ts) {
         checks++;
+instanceChecks += claimed.known().family() == null ? 0 : 1;
         okChecks += claimed.result().status() == Result.Status.OK ? 1 : 0;
         if (truth == null || claimed.low().isAbove(truth) || truth.isAbove(claimed.high())) {
             ExactFormula formula = claimed.known().formula();
-            throw new Broken("at %d this is false of %s: %s%nThe ticks are %s"
-                    .formatted(
-                            ts,
-                            formula.text(),
-                            claimed.result(),
-                            formula.items().stream().map(newest::get).toList()));
+            throw new Broken("at %d this is false of %s: %s%nThe ticks are %s".formatted(ts, claimed.known().query(), claimed.result(),
+                    formula == null ? newest.values() : formula.items().stream().map(newest::get).toList()));
         }
         for (Alert alert : claimed.known().query().alerts()) {
             Fraction threshold = Fraction.of(alert.threshold());

@@ -1,5 +1,6 @@
 package io.polyband.benchmark.soak;
 
+import java.util.stream.Stream;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.PartitionProgress;
@@ -36,11 +37,7 @@ final class ReaderTask extends Task {
         super(setting);
         Conditions conditions = setting.conditions();
         progress = new ReaderProgress(new ReaderProgress.Settings(
-                conditions.lateness(),
-                conditions.maxAhead(),
-                true,
-                conditions.mostWaiting(),
-                conditions.mostWaiting()));
+                Stream.concat(conditions.lateness().stream(), Stream.of(Book.LATENESS)).toList(), conditions.maxAhead(), true, conditions.mostWaiting(), conditions.mostWaiting(), conditions.lateness().size()));
         this.number = number;
         this.filters = Fan.to(filters);
         this.clock = Fan.to(List.of(clock));
@@ -89,14 +86,15 @@ final class ReaderTask extends Task {
         BitSet sent = new BitSet();
         FilterTask.LANES.all().forEach(lane -> {
             List<Written> batch = read.stream()
-                    .filter(written -> FilterTask.LANES.of(written.tick.item()) == lane)
+                    .filter(written -> written.row == null && FilterTask.LANES.of(written.tick.item()) == lane)
                     .toList();
             if (toAll || !batch.isEmpty()) {
                 sent.set(lane);
                 filters.toLane(lane, filter -> filter.accept(lane, number, batch, loss));
             }
         });
-        clock.toAll(task -> task.accept(new Flush(number, sent.toLongArray()), reached));
+        List<Written> rows = read.stream().filter(written -> written.row != null).toList();
+clock.toAll(task -> task.accept(rows, new Flush(number, sent.toLongArray()), reached));
     }
 
     private void poll(PartitionProgress partition, long now, long most, List<Written> read) {

@@ -1,5 +1,6 @@
 package io.polyband.benchmark.soak;
 
+import java.util.stream.Stream;
 import io.polyband.clock.TickClock;
 import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
@@ -32,8 +33,7 @@ final class Simulation {
         OLD_RUNS_WOKEN,
         PARTITIONS_ADDED,
         LOSSES,
-        QUERY_CHANGES
-    }
+        QUERY_CHANGES, CHECKS_OF_INSTANCES, ROW_CHANGES }
 
     private final Dice dice;
     private final Conditions conditions;
@@ -59,6 +59,7 @@ final class Simulation {
         for (long number = dice.between(1, 30); number > 0; number--) {
             file.add(oracle.draw("file" + number, fileItems));
         }
+Stream.of("book.{desk}", "item.{n}", "whole").filter(id -> dice.chance(0.5)).forEach(id -> file.add(oracle.drawFamily(id)));
         job = new JobRun(new Task.Setting(conditions, kafka, dice), file, saved);
     }
 
@@ -69,9 +70,10 @@ final class Simulation {
         simulation.calm();
         simulation.silence();
         simulation.counts.put(Count.CHECKS, simulation.oracle.checks());
-        simulation.counts.put(Count.OK_CHECKS, simulation.oracle.okChecks());
+        simulation.counts.put(Count.CHECKS_OF_INSTANCES, simulation.oracle.instanceChecks());
+simulation.counts.put(Count.OK_CHECKS, simulation.oracle.okChecks());
         simulation.kafka.everyTick.forEach(
-                tick -> simulation.count(tick.punctual ? Count.PUNCTUAL_TICKS : Count.OTHER_TICKS));
+                tick -> simulation.count(tick.row != null ? Count.ROW_CHANGES : tick.punctual ? Count.PUNCTUAL_TICKS : Count.OTHER_TICKS));
         return simulation.counts;
     }
 
@@ -120,7 +122,7 @@ final class Simulation {
             pass(CALM_STEP_MS);
         }
         oracle.check(restoredAt, job.delivered().time() + 1, job.delivered().run());
-        oracle.checkLastResults(file);
+        oracle.checkLastResults(file, job.delivered().run());
     }
 
     private void pass(long millis) {
@@ -162,7 +164,7 @@ final class Simulation {
             kafka.remake(topic, (int) dice.between(1, 4));
         } else if (conditions.lossy() && dice.happens(millis, 5_000)) {
             count(Count.LOSSES);
-            MadeUpKafka.Log log = kafka.log(dice.oneOf(kafka.ranks()));
+            MadeUpKafka.Log log = kafka.log(dice.oneOf(kafka.tickRanks()));
             log.start = (int) dice.pick((long) log.ticks.size(), dice.between(log.start, log.ticks.size()))
                     .longValue();
         }
@@ -170,8 +172,10 @@ final class Simulation {
 
     private void changeQuery() {
         count(Count.QUERY_CHANGES);
-        String id = "live" + dice.between(0, 7);
-        QueryChange put = QueryChange.put(oracle.draw(id, conditions.items()));
+        boolean family = dice.chance(0.3);
+        String id = family ? dice.oneOf(Book.LIVE_IDS) : "live" + dice.between(0, 7);
+        Query query = family ? oracle.drawFamily(id) : oracle.draw(id, conditions.items());
+        QueryChange put = QueryChange.put(dice.chance(0.2) ? query.withEffectiveAt(feeds.time() + dice.between(-1_000, 3_000)) : query);
         kafka.queries.add(dice.pick(put, put, put, QueryChange.remove(id), QueryChange.refuse(id, "at " + kafka.now)));
     }
 

@@ -1,5 +1,7 @@
 package io.polyband.benchmark.soak;
 
+import org.jspecify.annotations.Nullable;
+import io.polyband.table.TableRow;
 import io.polyband.filter.Filter;
 import io.polyband.filter.Tick;
 import java.util.Comparator;
@@ -12,7 +14,11 @@ final class Written {
             .thenComparingLong(written -> written.number);
 
     final Tick tick;
-    final int rank;
+    
+/** If it is a record of the table. */
+final @Nullable TableRow row;
+
+final int rank;
     final long number;
     final long stamp;
 
@@ -22,8 +28,9 @@ final class Written {
     /** From when results must reflect it. */
     long countsFrom;
 
-    Written(Tick tick, int rank, long number, long stamp, boolean punctual) {
+    Written(Tick tick, @Nullable TableRow row, int rank, long number, long stamp, boolean punctual) {
         this.tick = tick;
+this.row = row;
         this.rank = rank;
         this.number = number;
         this.stamp = stamp;
@@ -38,7 +45,7 @@ final class Written {
 
     @Override
     public String toString() {
-        return "%s in partition %d from %d".formatted(tick, rank, countsFrom);
+        return "%s in partition %d from %d".formatted(row == null ? tick : row.cells(), rank, countsFrom);
     }
 
     /** Notes what a lane whose clock stood at {@code clock} made of it. */

@@ -59,8 +59,7 @@ public final class Broker implements AutoCloseable {
                 flink,
                 config.ticks(),
                 config.repeatAfter(),
-                config.bands(),
-                config.queries(),
+                config.bands(), config.definitions(), config.tables(), config.queries(),
                 config.views());
     }
 
@@ -72,15 +71,7 @@ public final class Broker implements AutoCloseable {
                 flink: {parallelism.default: 2, execution.checkpointing.interval: 5s, restart-strategy.type: none}
                 queries: []
                 """.formatted(job, address), List.of(settings));
-        return new Config(
-                base.name(),
-                base.kafka(),
-                base.flink(),
-                base.ticks(),
-                base.repeatAfter(),
-                base.bands(),
-                queries,
-                List.of());
+        return base.withQueries(queries);
     }
 
     public static void fill(Config config, Iterator<Tick> ticks) {

@@ -1,5 +1,6 @@
 package io.polyband.cli.audit;
 
+import io.polyband.job.table.TableFiles;
 import io.polyband.audit.Auditor.Window;
 import io.polyband.cli.audit.TopicAudit.Outcome;
 import io.polyband.cli.shell.ConfigArguments;
@@ -65,7 +66,7 @@ public final class AuditCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         Window asked = window();
-        Config config = broker.connect(arguments.read());
+        Config config = broker.connect(TableFiles.load(arguments.read(), row -> {}));
         PrintWriter out = spec.commandLine().getOut();
         PrintWriter err = spec.commandLine().getErr();
         try (AuditReport report = new AuditReport()) {

@@ -1,8 +1,9 @@
 package io.polyband.cli.audit;
 
+import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.polyband.audit.Definitions;
+import io.polyband.audit.Versions;
 import io.polyband.config.QueryJson;
 import io.polyband.input.BadInputException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -10,10 +11,13 @@ import org.apache.kafka.common.TopicPartition;
 
 /** Reads the queries topic into the known definitions. It comes after the results, so that it holds all of theirs. */
 final class QueryRecords implements TopicReader.Visitor {
-    private final Definitions definitions;
+    private final Versions definitions;
     private long recordsOfPartition;
 
-    QueryRecords(Definitions definitions) {
+    private final Vocabulary vocabulary;
+
+QueryRecords(Versions definitions, Vocabulary vocabulary) {
+this.vocabulary = vocabulary;
         this.definitions = definitions;
     }
 
@@ -34,7 +38,7 @@ final class QueryRecords implements TopicReader.Visitor {
             if (record.value() == null) {
                 definitions.remove(id);
             } else {
-                definitions.put(QueryJson.read(id, record.value()), record.timestamp(), afterGap);
+                definitions.put(QueryJson.read(id, record.value(), vocabulary), record.timestamp(), afterGap);
             }
         } catch (BadInputException refused) {
             // The job refused it too, and the query that it would have replaced went on.

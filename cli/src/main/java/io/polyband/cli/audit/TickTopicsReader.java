@@ -31,6 +31,7 @@ final class TickTopicsReader {
     private boolean lettersLost;
     private long noTicks;
     private long afterEnd;
+private long firstTick = Long.MAX_VALUE;
     private long lastWriteAtEnd = Long.MIN_VALUE;
 
     /** A reader that fills {@code ticks}, for a job that has come as far as {@code end}. */
@@ -59,12 +60,7 @@ final class TickTopicsReader {
             anyLost = true;
             Arrays.fill(certainFrom, firstResult);
         }
-        List<String> topics = Stream.concat(
-                        Stream.of(Topic.TICKS.of(config.name())),
-                        config.ticks().sources().stream().map(SourceSettings::topic))
-                .distinct()
-                .sorted()
-                .toList();
+        List<String> topics = config.ticks().topics(config.name());
         try (FutureRecords future = new FutureRecords(topics, newestRun)) {
             lettersLost = !reader.read(Topic.DEAD_LETTERS.of(config.name()), future);
             topics.forEach(topic -> read(topic, future));
@@ -82,6 +78,12 @@ final class TickTopicsReader {
     /** For each item, the time before which its ticks may be hidden by others that are gone. */
     long[] certainFrom() {
         return certainFrom;
+    }
+
+    /** If any tick is gone, a time that none of them is after. The first that is left is at about {@code firstResult} or later. */
+    long lostUntil(long firstResult) {
+        long first = Math.max(firstResult, firstTick == Long.MAX_VALUE ? firstResult : firstTick);
+        return Math.min(Long.MAX_VALUE / 2, Math.max(first, Arrays.stream(certainFrom).max().orElse(first)));
     }
 
     /** How many ticks are later than the job has come. */
@@ -125,9 +127,7 @@ final class TickTopicsReader {
             this.partitions = partitions;
             this.future = future;
             this.losses = losses;
-            decoder = topic.equals(Topic.TICKS.of(config.name()))
-                    ? new TickJson()
-                    : new SourceDecoder(topic, config.ticks().sources());
+            decoder = SourceDecoder.ofTopic(topic, config.name(), config.ticks());
             compacted = reader.mayBeCompacted(topic);
         }
 
@@ -180,6 +180,7 @@ final class TickTopicsReader {
             boolean doubtful = fate == FutureRecords.Fate.REFUSED_EARLIER
                     || (lettersLost && tick.ts() > record.timestamp() + maxAhead);
             losses.tick(record, item, tick.ts(), late);
+firstTick = late ? firstTick : Math.min(firstTick, tick.ts());
             ticks.add(item, tick, doubtful ? Standing.DOUBTFUL : late ? Standing.LATE : Standing.ON_TIME);
             if (tick.ts() > end) {
                 afterEnd++;

@@ -1,10 +1,12 @@
 package io.polyband.cli.audit;
 
+import java.util.HashSet;
+import java.util.Set;
 import io.polyband.audit.Auditor;
 import io.polyband.audit.Auditor.Summary;
 import io.polyband.audit.Auditor.Window;
 import io.polyband.audit.CorrectedHistory;
-import io.polyband.audit.Definitions;
+import io.polyband.audit.Versions;
 import io.polyband.audit.Finding;
 import io.polyband.cli.shell.Terminal;
 import io.polyband.config.Config;
@@ -34,7 +36,7 @@ final class TopicAudit implements AutoCloseable {
     private final PrintWriter err;
     private final ClockHistory clock = new ClockHistory();
     private final JobProgress job = new JobProgress(clock);
-    private final Definitions definitions;
+    private final Versions definitions;
     private final PublishedResults results;
     private long entriesJudged;
 
@@ -43,14 +45,14 @@ final class TopicAudit implements AutoCloseable {
         this.reader = reader;
         this.asked = asked;
         this.err = err;
-        definitions = new Definitions(config.queries());
+        definitions = new Versions(config.queries());
         results = new PublishedResults(clock, asked.to());
     }
 
     Outcome run(Consumer<Finding> findings, @Nullable CorrectedHistory history) {
         reader.read(name(Topic.STATS), job);
         boolean hasAllResults = readResults();
-        reader.read(name(Topic.QUERIES), new QueryRecords(definitions));
+        reader.read(name(Topic.QUERIES), new QueryRecords(definitions, config.vocabulary()));
         List<Result> lastResults = results.ledger().lastResults();
         OptionalLong reached = job.end(lastResults);
         if (reached.isEmpty()) {
@@ -62,7 +64,10 @@ final class TopicAudit implements AutoCloseable {
         noteQueriesWithoutResults();
 
         Window window = new Window(asked.from(), Math.min(asked.to(), end));
-        try (SortedTicks ticks = new SortedTicks(definitions.items(), window)) {
+        FamilyInputs families = new FamilyInputs(config, reader, definitions.families(), this::note);
+        Set<String> items = new HashSet<>(definitions.items());
+        items.addAll(families.items());
+        try (SortedTicks ticks = new SortedTicks(items, window)) {
             TickTopicsReader topics = new TickTopicsReader(config, reader, clock, ticks, end, this::note);
             topics.read(results.earliest(), job.newestRun(lastResults));
             if (asked.to() > end && topics.afterEnd() > 0) {
@@ -74,7 +79,7 @@ final class TopicAudit implements AutoCloseable {
                 window = new Window(window.from(), end - 1);
             }
             Auditor auditor = new Auditor(
-                    definitions, item -> topics.anyLost() || results.tellsOfLoss(), window, findings, history);
+                    definitions, item -> topics.anyLost() || results.tellsOfLoss(), families.rows(topics.anyLost() || results.tellsOfLoss() ? topics.lostUntil(results.earliest()) : Long.MIN_VALUE), window, findings, history);
             expectFileQueries(auditor, hasAllResults);
             return outcome(judge(auditor, ticks, topics.certainFrom(), window), window);
         }
@@ -123,7 +128,7 @@ final class TopicAudit implements AutoCloseable {
         long newestRun = job.newestRun(lastResults);
         boolean starting = false;
         for (Result last : lastResults) {
-            boolean abandoned = last.run() < newestRun && !definitions.isInForce(last.query());
+            boolean abandoned = last.run() < newestRun && !definitions.isInForce(last);
             if (last.status() != Result.Status.REMOVED && (abandoned || job.mayBeFollowed(last))) {
                 starting |= !abandoned;
                 results.endWith(last);
@@ -137,7 +142,7 @@ final class TopicAudit implements AutoCloseable {
 
     private void noteQueriesWithoutResults() {
         List<String> ids = definitions.liveIds().stream()
-                .filter(id -> !results.ledger().hasResults(id))
+                .filter(id -> !results.ledger().hasResults(id) && definitions.families().stream().noneMatch(family -> family.id().equals(id)))
                 .sorted()
                 .toList();
         if (!ids.isEmpty()) {
@@ -147,9 +152,7 @@ final class TopicAudit implements AutoCloseable {
 
     private void expectFileQueries(Auditor auditor, boolean hasAllResults) {
         for (Query query : config.queries()) {
-            if (hasAllResults && results.ledger().hasResults(query.id())) {
-                auditor.expect(query);
-            } else {
+            if (hasAllResults && (query.isFamily() || results.ledger().hasResults(query.id()))) { auditor.expect(query); } else if (!query.isFamily()) {
                 auditor.expectNothingOf(query.id());
             }
         }

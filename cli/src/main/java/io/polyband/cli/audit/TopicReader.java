@@ -1,5 +1,6 @@
 package io.polyband.cli.audit;
 
+import java.util.Optional;
 import io.polyband.cli.shell.RunFailure;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
@@ -116,15 +117,23 @@ final class TopicReader implements AutoCloseable {
 
     /** Whether the broker may delete records from the middle of an existing topic. If it will not say, it may. */
     boolean mayBeCompacted(String topic) {
+        return option(topic, TopicConfig.CLEANUP_POLICY_CONFIG).map(policy -> policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT)).orElse(true);
+    }
+
+    /** For how many milliseconds an existing topic's records are sure not to be compacted. */
+    long compactionLag(String topic) {
+        return !mayBeCompacted(topic) ? Long.MAX_VALUE : option(topic, TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG).map(Long::parseLong).orElse(0L);
+    }
+
+    private Optional<String> option(String topic, String name) {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
         try (Admin admin = Clients.admin(kafka)) {
-            ConfigEntry policy = Objects.requireNonNull(
+            ConfigEntry entry = Objects.requireNonNull(
                             admin.describeConfigs(List.of(resource)).all().get().get(resource))
-                    .get(TopicConfig.CLEANUP_POLICY_CONFIG);
-            return policy == null || String.valueOf(policy.value()).contains(TopicConfig.CLEANUP_POLICY_COMPACT);
+                    .get(name);
+return Optional.ofNullable(entry).map(ConfigEntry::value);
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof AuthorizationException) {
-                return true;
+            if (e.getCause() instanceof AuthorizationException) { return Optional.empty();
             }
             throw new BrokerException(kafka, Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {

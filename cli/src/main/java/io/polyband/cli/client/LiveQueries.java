@@ -1,5 +1,6 @@
 package io.polyband.cli.client;
 
+import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.config.Config;
@@ -44,12 +45,13 @@ final class LiveQueries {
     /** The queries in force, by id, as the job reads them. */
     Map<String, Query> read() {
         Map<String, Query> queries = new LinkedHashMap<>();
+Vocabulary vocabulary = config.vocabulary();
         for (ConsumerRecord<byte[], byte[]> record : Follower.readAll(config.kafka(), topic)) {
             if (record.key() != null) {
                 String id = new String(record.key(), UTF_8);
                 try {
                     queries.compute(
-                            id, (key, old) -> record.value() == null ? null : QueryJson.read(id, record.value()));
+                            id, (key, old) -> record.value() == null ? null : QueryJson.read(id, record.value(), vocabulary));
                 } catch (BadInputException e) {
                     LOG.debug("Offset {} is a dead letter", record.offset(), e);
                 }

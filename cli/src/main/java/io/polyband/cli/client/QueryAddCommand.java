@@ -1,5 +1,10 @@
 package io.polyband.cli.client;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.polyband.config.QueryJson;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.cli.shell.LocalBroker;
 import io.polyband.cli.shell.Terminal;
@@ -61,10 +66,31 @@ final class QueryAddCommand implements Callable<Integer> {
     String revision;
 
     @Option(names = "--above", paramLabel = "NAME=X", description = "An alert for a value above X.")
-    Map<String, Double> above = new LinkedHashMap<>();
+    Map<String, String> above = new LinkedHashMap<>();
 
     @Option(names = "--below", paramLabel = "NAME=X", description = "An alert for a value below X.")
-    Map<String, Double> below = new LinkedHashMap<>();
+    Map<String, String> below = new LinkedHashMap<>();
+
+    @Option(names = "--when-stale", paramLabel = "last", description = "Judges the alerts on the last values while the query is stale.")
+    @Nullable String whenStale;
+
+    @Option(names = "--from", paramLabel = "ticks|TABLE", description = "Makes it a family, with these rows.")
+    @Nullable String from;
+
+    @Option(names = "--missing", paramLabel = "unknown|skip", description = "What a family does with a row that lacks a value.")
+    @Nullable String missing;
+
+    @Option(names = "--forget-after", paramLabel = "TIME", description = "How long a row from ticks outlives its last tick.")
+    @Nullable String forgetAfter;
+
+    @Option(names = "--summaries", paramLabel = "TIME", description = "Publishes figures for each such period.")
+    @Nullable String summaries;
+
+    @Option(names = "--zone", paramLabel = "ZONE", description = "Where those periods start at midnight (default: UTC).")
+    @Nullable String zone;
+
+    @Option(names = "--effective-at", paramLabel = "T", description = "When it takes effect, in epoch milliseconds or ISO 8601.")
+    @Nullable String effectiveAt;
 
     @Mixin
     LocalBroker broker = new LocalBroker();
@@ -75,9 +101,9 @@ final class QueryAddCommand implements Callable<Integer> {
     @Override
     public Integer call() throws InterruptedException {
         PrintWriter err = spec.commandLine().getErr();
-        Config config = arguments.read();
+        Config config = from == null ? arguments.read() : ConfigArguments.withTables(arguments.read(), err);
         LiveQueries.requireNotInFile(config, id);
-        Query query = query();
+        Query query = query(config);
         Policies.check(config.bands(), List.of(query));
         ConfigArguments.warnOfSlips(List.of(query), err);
         new LiveQueries(broker.connect(config)).write(id, query);
@@ -85,14 +111,17 @@ final class QueryAddCommand implements Callable<Integer> {
         return 0;
     }
 
-    private Query query() {
-        try {
-            List<Alert> alerts = new ArrayList<>();
-            above.forEach((name, threshold) -> alerts.add(new Alert(name, true, threshold)));
-            below.forEach((name, threshold) -> alerts.add(new Alert(name, false, threshold)));
-            return Query.of(id, expression, Bound.parse(bound, floor), revision, alerts);
-        } catch (BadInputException e) {
-            throw e.at("query '" + id + "'");
+    /** The flags go through the record's own rules. */
+    private Query query(Config config) {
+        ObjectNode json = JsonNodeFactory.instance.objectNode()
+                .put("expression", expression).put("bound", bound).put("floor", floor).put("revision", revision)
+                .put("from", from).put("missing", missing).put("forget-after", forgetAfter).put("effectiveAt", effectiveAt);
+        ArrayNode alerts = json.putArray("alerts");
+        above.forEach((name, threshold) -> alerts.addObject().put("name", name).put("above", threshold).put("when-stale", whenStale));
+        below.forEach((name, threshold) -> alerts.addObject().put("name", name).put("below", threshold).put("when-stale", whenStale));
+        if (summaries != null || zone != null) {
+            json.putObject("summaries").put("every", summaries).put("zone", zone);
         }
+        return QueryJson.read(id, json.toString().getBytes(UTF_8), config.vocabulary());
     }
 }

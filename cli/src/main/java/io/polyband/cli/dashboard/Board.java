@@ -1,5 +1,6 @@
 package io.polyband.cli.dashboard;
 
+import io.polyband.config.Vocabulary;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -39,7 +40,8 @@ final class Board {
     private record Rejection(String from, String reason, String text) {}
 
     private final Config config;
-    private final QueryTable queries;
+    private final Vocabulary vocabulary;
+private final QueryTable queries;
     private final ViewTable views;
     private final Map<String, Band> bands = new HashMap<>();
     private final Deque<Rejection> rejections = new ArrayDeque<>();
@@ -51,7 +53,8 @@ final class Board {
 
     Board(Config config) {
         this.config = config;
-        this.queries = new QueryTable(config.queries());
+        vocabulary = config.vocabulary();
+this.queries = new QueryTable(config.queries());
         this.views = new ViewTable(config.views());
     }
 
@@ -84,7 +87,7 @@ final class Board {
     private void define(@Nullable String id, byte[] record) {
         try {
             if (id != null) {
-                queries.define(id, QueryJson.read(id, record));
+                queries.define(id, QueryJson.read(id, record, vocabulary));
             }
         } catch (BadInputException e) {
             // The job refuses it too, so it shows up among the dead letters.

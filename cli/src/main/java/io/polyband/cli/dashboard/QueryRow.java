@@ -1,5 +1,6 @@
 package io.polyband.cli.dashboard;
 
+import java.util.function.Function;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -58,7 +59,9 @@ final class QueryRow {
         return latest == null ? definition == null : latest.status() == Result.Status.REMOVED;
     }
 
-    boolean isDefined() {
+    boolean hasResult() { return latest != null; }
+
+boolean isDefined() {
         return definition != null;
     }
 
@@ -93,29 +96,27 @@ final class QueryRow {
         }
     }
 
-    void writeDetail(ObjectNode json) {
+    /** An instance finds its family by the digest in its result. */
+    void writeDetail(ObjectNode json, Function<String, @Nullable Query> families) {
         history.write(json.put("id", id).putArray("history"));
         if (latest != null) {
             json.putRawValue("result", new RawValue(new String(ResultJson.write(latest), StandardCharsets.UTF_8)));
         }
-        if (definition != null) {
-            String expression = definition.expression();
+        Query shown = latest != null && latest.instance() != null ? families.apply(String.valueOf(latest.digest())) : definition;
+        if (shown != null) {
+            String expression = shown.expression();
             boolean cut = expression.length() > LONGEST_EXPRESSION;
             json.put("expression", cut ? expression.substring(0, LONGEST_EXPRESSION) + " ..." : expression);
-            Bound bound = definition.bound();
+            if (shown.from() != null) {
+                json.put("family", shown.id()).put("from", shown.from().source());
+            }
+            Bound bound = shown.bound();
             boolean floored = bound.isPercent() && bound.floor() > 0;
-            json.put(
-                    "bound",
-                    bound.text()
-                            + (floored
-                                    ? ", at least "
-                                            + Bound.absolute(bound.floor()).text()
-                                    : ""));
+            json.put("bound", bound.text() + (floored ? ", at least " + Bound.absolute(bound.floor()).text() : ""));
             ArrayNode alerts = json.putArray("alerts");
-            definition
-                    .alerts()
-                    .forEach(alert ->
-                            alerts.addObject().put("name", alert.name()).put("threshold", alert.threshold()));
+            shown.alerts().stream()
+                    .filter(alert -> alert.formula() == null)
+                    .forEach(alert -> alerts.addObject().put("name", alert.name()).put("threshold", alert.threshold()));
         }
     }
 }

@@ -1,5 +1,7 @@
 package io.polyband.cli.dashboard;
 
+import io.polyband.query.Digest;
+import java.util.HashMap;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.polyband.coordinator.Result;
 import io.polyband.query.Query;
@@ -30,7 +32,10 @@ final class QueryTable {
     private final Set<String> inFile = new HashSet<>();
     private final Set<String> gone = new LinkedHashSet<>();
 
-    /** For each item, the number of queries that read it. */
+    /** Each version of each family, by its digest. A family has no row, but its instances have. */
+private final Map<String, Query> families = new HashMap<>();
+
+/** For each item, the number of queries that read it. */
     private final NavigableMap<String, Integer> readers = new TreeMap<>();
 
     QueryTable(List<Query> file) {
@@ -43,9 +48,12 @@ final class QueryTable {
     /** A record of the queries topic, where null is a tombstone. As in the job, it cannot touch a query of the file. */
     void define(String id, @Nullable Query query) {
         if (!inFile.contains(id)) {
+            if (query != null && query.isFamily()) {
+                families.put(Digest.of(query), query);
+            }
             QueryRow row = rows.computeIfAbsent(id, QueryRow::new);
             row.items().forEach(item -> readers.merge(item, -1, (count, less) -> count == 1 ? null : count + less));
-            row.define(query);
+            row.define(query != null && query.isFamily() ? null : query);
             row.items().forEach(item -> readers.merge(item, 1, Integer::sum));
             forgetOldest(row);
         }
@@ -60,7 +68,7 @@ final class QueryTable {
     private void forgetOldest(QueryRow changed) {
         if (!changed.isGone() || changed.isDefined()) {
             gone.remove(changed.id());
-        } else if (gone.add(changed.id()) && gone.size() > REMOVED_KEPT) {
+        } else if (!changed.hasResult()) { rows.remove(changed.id()); } else if (gone.add(changed.id()) && gone.size() > REMOVED_KEPT) {
             String oldest = gone.iterator().next();
             gone.remove(oldest);
             rows.remove(oldest);
@@ -91,7 +99,7 @@ final class QueryTable {
         selection.queries().write(json.putObject("queries"), matches, QueryRow::writeLine);
         Optional<QueryRow> selected =
                 find(selection.query()).or(() -> matches.stream().findFirst());
-        selected.ifPresent(row -> row.writeDetail(json.putObject("selected")));
+        selected.ifPresent(row -> row.writeDetail(json.putObject("selected"), families::get));
         return selected;
     }
 }

@@ -10,7 +10,7 @@ import org.apache.commons.math3.random.Well19937c;
  * Simulated shares in four currencies and their exchange rates, one share listed twice, and two drifting buoys. Each
  * millisecond one item ticks. The same seed and start give the same ticks. The names are real; no price is.
  */
-public final class Market {
+public final class Market implements Simulation {
     /** A random walk with Gaussian steps. */
     private static final class Walk {
         final String item;
@@ -59,7 +59,8 @@ public final class Market {
         next = start;
     }
 
-    /** Hands over the ticks up to and including {@code ts}. The first of every item comes at the start. */
+    /** The first tick of every item comes at the start. */
+@Override
     public void runUntil(long ts, Consumer<Tick> out) {
         for (; next <= ts; next++) {
             if (next == start) {

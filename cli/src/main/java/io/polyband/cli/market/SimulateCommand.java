@@ -11,7 +11,7 @@ import picocli.CommandLine.Spec;
 /** {@code polyband simulate}. */
 @Command(
         name = "simulate",
-        description = "Writes simulated ticks for the examples as ts,item,value, a thousand a second.",
+        description = "Writes simulated ticks for the examples as ts,item,value. The market has a thousand a second.",
         footer = {"", "Example:", "  polyband simulate --duration 5m > ticks.csv"})
 public final class SimulateCommand implements Runnable {
     private static final long CHUNK_MS = 20;
@@ -25,7 +25,10 @@ public final class SimulateCommand implements Runnable {
     @Option(names = "--live", description = "Writes each tick when its time comes. Without it, the ticks end now.")
     boolean live;
 
-    @Spec
+    @Option(names = "--fleet", description = "Simulates pumps in place of the market.")
+boolean fleet;
+
+@Spec
     CommandSpec spec = CommandSpec.create();
 
     @Override
@@ -33,12 +36,12 @@ public final class SimulateCommand implements Runnable {
         PrintWriter out = spec.commandLine().getOut();
         long start = System.currentTimeMillis() - (live ? 0 : duration.toMillis());
         long end = start + duration.toMillis();
-        Market market = new Market(seed, start);
+        Simulation simulation = fleet ? new Fleet(seed, start) : new Market(seed, start);
         out.print("ts,item,value\n");
         for (long ts = start; ts < end && !out.checkError(); ) {
             ts = Math.min(end, ts + CHUNK_MS);
             LockSupport.parkUntil(ts);
-            market.runUntil(ts, tick -> out.print(tick.ts() + "," + tick.item() + "," + tick.value() + "\n"));
+            simulation.runUntil(ts, tick -> out.print(tick.ts() + "," + tick.item() + "," + tick.value() + "\n"));
         }
     }
 }

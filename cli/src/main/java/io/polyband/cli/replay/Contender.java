@@ -18,7 +18,10 @@ public interface Contender {
     @Nullable
     Result result(String query);
 
-    /** The furthest that a published value has been from the truth. */
+    /** The true value of a query or instance as of the last settled time, or NaN. */
+double truthOf(String query);
+
+/** The furthest that a published value has been from the truth. */
     Audit.Miss worst();
 
     /** The run so far. */

@@ -74,14 +74,16 @@ final class FlinkEngine {
             List<Result> results = new ArrayList<>();
             read(config, Topic.RESULTS, ResultJson::read, results::add);
             results.forEach(recorder::result);
+            read(config, Topic.SUMMARIES, Optional::of, recorder::summary);
             recordMessages(config);
+            Audit audit = new Audit(Sources.workloadOf(config));
+            Sources sources = new Sources(config, audit::accept, audit::reads);
             TickJson json = new TickJson();
             try (Stream<Tick> again = Files.lines(copy)
                     .map(line ->
                             json.decode(null, line.getBytes(UTF_8), 0, lastTs).get(0))) {
-                Audit.Report audit = Audit.of(config.queries(), again.iterator(), results);
-                return new Summary(
-                        tickCount, stats.totals().unusedTicks(), recorder.counts(), stats.recomputations(), audit);
+                Audit.Report report = Audit.of(audit, again.iterator(), sources::accept, results);
+                return new Summary(sources.ticks(), sources.unusedTicks(), recorder.counts(), stats.recomputations(), report);
             }
         }
     }
@@ -106,12 +108,11 @@ final class FlinkEngine {
                         ticks.idleAfter(),
                         ticks.maxAhead(),
                         ticks.maxBehind(),
-                        ticks.staleAfter(),
+                        ticks.staleAfter(), ticks.sessions(),
                         ticks.maxItems(),
                         List.of()),
                 Duration.ofDays(1),
-                config.bands(),
-                config.queries(),
+                config.bands(), config.definitions(), config.tables(), config.queries(),
                 List.of());
     }
 
@@ -120,16 +121,16 @@ final class FlinkEngine {
                 System.currentTimeMillis() + config.ticks().maxAhead().toMillis();
         try (TickWriter writer = new TickWriter(config.kafka(), config.name());
                 OutputFile kept = OutputFile.create(copy, List.of())) {
-            for (Tick tick = ticks.next(); tick != null && !stop.isRequested(); tick = ticks.next()) {
+            Sources sources = new Sources(config, sent -> { writer.send(sent); tickCount++; }, item -> true);
+for (Tick tick = ticks.next(); tick != null && !stop.isRequested(); tick = ticks.next()) {
                 if (tick.ts() > latestAllowed) {
                     throw new BadInputException("a tick is stamped " + Instant.ofEpochMilli(tick.ts())
                             + ", and the job's clock never passes the wall clock; use --engine local");
                 }
-                Tick sent = tick;
-                writer.send(sent);
-                kept.writeLine(() -> TickJson.write(sent));
-                lastTs = sent.ts();
-                tickCount++;
+                Tick measured = tick;
+sources.accept(measured);
+kept.writeLine(() -> TickJson.write(measured));
+lastTs = measured.ts();
             }
         }
     }

@@ -56,14 +56,15 @@ public final class HeapNeed {
 
     /** Without compiling it: a formula has no more nodes than characters, and at most every second is a new item. */
     private static long atMost(Query query) {
-        int characters = query.expression().length();
+        int characters = query.formula().length();
         return bytes(query, characters) + BYTES_PER_ITEM * (characters / 2 + 1);
     }
 
     private static long estimate(List<Query> queries) {
         Set<String> items = new HashSet<>();
         long bytes = 0;
-        for (Query query : queries) {
+        // How many instances a family will have is not known.
+for (Query query : queries.stream().filter(each -> !each.isFamily()).toList()) {
             Formula formula = query.compile();
             items.addAll(formula.items());
             bytes += bytes(query, formula.size());

@@ -1,5 +1,9 @@
 package io.polyband.cli.replay;
 
+import io.polyband.query.Digest;
+import java.util.HashSet;
+import io.polyband.query.Query;
+import java.util.Set;
 import io.polyband.cli.shell.OutputFile;
 import io.polyband.coordinator.Result;
 import io.polyband.feed.BandRecord;
@@ -29,14 +33,17 @@ final class Recorder {
 
     private final OutputFile results;
     private final OutputFile messages;
-    private final long validFor;
+    private final OutputFile summaries;
+private final long validFor;
     private final Map<String, Said> said = new HashMap<>();
     private final long[] messagesByKind = new long[Message.Kind.values().length];
-    private long resultCount;
+    private final Set<String> families = new HashSet<>();
+private long resultCount;
     private long bytes;
 
     /** With a {@code heartbeat} of {@link Filter#NEVER}, ticks are as long as a publisher's are by default. */
-    Recorder(OutputFile results, OutputFile messages, long heartbeat) {
+    Recorder(OutputFile results, OutputFile messages, OutputFile summaries, long heartbeat) {
+this.summaries = summaries;
         this.results = results;
         this.messages = messages;
         validFor = SourceFilter.validity(
@@ -45,16 +52,19 @@ final class Recorder {
 
     static Recorder countingOnly() {
         OutputFile nowhere = OutputFile.create(null, List.of());
-        return new Recorder(nowhere, nowhere, Filter.NEVER);
+        return new Recorder(nowhere, nowhere, nowhere, Filter.NEVER);
     }
 
     void result(Result result) {
         resultCount++;
+if (result.instance() != null) { families.add(String.valueOf(result.digest())); }
         bytes += Cost.bytesOf(result.query(), ResultJson.write(result.inRun(WALL_CLOCK), WALL_CLOCK));
         results.writeLine(() -> ResultJson.write(result));
     }
 
-    void statement(Message statement) {
+    void summary(byte[] record) { summaries.writeLine(() -> record); }
+
+void statement(Message statement) {
         Tick tick = new Tick(statement.item(), statement.ts(), statement.value(), statement.band(), validFor);
         int size = Cost.bytesOf(tick.item(), TickJson.write(tick));
         said.put(tick.item(), new Said(statement, size - digits(tick.ts())));
@@ -81,7 +91,9 @@ final class Recorder {
                 Cost.bytesOf(item, new BandRecord(item, band, 1000 * WALL_CLOCK, ts, WALL_CLOCK).toJson()));
     }
 
-    boolean hasHeardOf(String item) {
+    boolean hasHeardFrom(Query family) { return families.contains(Digest.of(family)); }
+
+boolean hasHeardOf(String item) {
         return said.containsKey(item);
     }
 

@@ -1,5 +1,6 @@
 package io.polyband.cli.replay;
 
+import io.polyband.query.Query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.cli.shell.ConfigArguments;
@@ -90,6 +91,11 @@ public final class ReplayCommand implements Callable<Integer> {
     @Nullable
     Path summaryFile;
 
+    @Option(names = "--summaries", paramLabel = "F", description = "Writes the figures of each whole period as JSON Lines.")
+    @Nullable Path periodsFile;
+
+    @Mixin TableOption tables = new TableOption();
+
     @Mixin
     TraceOptions trace = new TraceOptions();
 
@@ -99,18 +105,20 @@ public final class ReplayCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         PrintWriter err = spec.commandLine().getErr();
-        Config config = arguments.readToRun(err);
+        Config config = ConfigArguments.toRun(tables.apply(arguments.read()), err);
         if (config.queries().isEmpty()) {
             throw new BadInputException("the configuration has no queries to replay");
         }
         Trial.Setup setup = setup();
         List<Path> inUse = new ArrayList<>(files);
         inUse.add(arguments.file());
+inUse.addAll(TableOption.filesOf(config));
         try (TickReader ticks = trace.openSorted(files, err);
                 OutputFile results = create(resultsFile, inUse);
                 OutputFile messages = create(messagesFile, inUse);
-                OutputFile summaries = create(summaryFile, inUse)) {
-            Recorder recorder = new Recorder(results, messages, setup.heartbeat());
+                OutputFile periods = create(periodsFile, inUse);
+OutputFile summaries = create(summaryFile, inUse)) {
+            Recorder recorder = new Recorder(results, messages, periods, setup.heartbeat());
             Summary summary = engine == Engine.LOCAL
                     ? replayLocally(config, setup, recorder, ticks)
                     : new FlinkEngine(recorder, err).replay(config, ticks);
@@ -161,11 +169,14 @@ public final class ReplayCommand implements Callable<Integer> {
 
     private static void warnOfSilentItems(Config config, Recorder recorder, PrintWriter err) {
         List<String> silent = config.queries().stream()
-                .flatMap(query -> query.compile().items().stream())
+                .filter(query -> !query.isFamily()).map(Query::compile).filter(formula -> !formula.chooses()).flatMap(formula -> formula.items().stream())
                 .filter(item -> !recorder.hasHeardOf(item))
                 .distinct()
                 .limit(ITEMS_NAMED)
                 .toList();
+        config.queries().stream()
+                .filter(query -> query.isFamily() && !recorder.hasHeardFrom(query))
+                .forEach(family -> err.println(Terminal.safe("warning: the family '" + family.id() + "' never had an instance")));
         if (!silent.isEmpty()) {
             err.println(Terminal.safe(
                     "warning: queries stay unknown, because there is no tick for " + String.join(", ", silent)));

@@ -1,5 +1,11 @@
 package io.polyband.cli.replay;
 
+import java.util.function.BiConsumer;
+import io.polyband.query.Digest;
+import io.polyband.summary.PeriodSummary;
+import io.polyband.query.Query;
+import io.polyband.record.SummaryJson;
+import io.polyband.loop.Workload;
 import io.polyband.band.Policy;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
@@ -49,7 +55,7 @@ public final class Trial implements Contender {
     private final Map<String, Result> standing = new HashMap<>();
     private final Map<String, Long> messagesByItem = new HashMap<>();
     private final Map<String, Long> resultsByQuery = new HashMap<>();
-    private long ticks;
+    private final Sources sources;
 
     /** A run that writes no files. */
     public Trial(Config config, Setup setup) {
@@ -62,15 +68,15 @@ public final class Trial implements Contender {
         policies = Stream.generate(() -> Policies.createFailSafe(config.bands()))
                 .limit(setup.shards())
                 .toList();
-        audit = new Audit(config.queries());
+        Workload workload = Sources.workloadOf(config);
+audit = new Audit(workload);
         heartbeats = new Heartbeats(setup.heartbeat(), recorder::heartbeat);
-        config.queries().forEach(query -> neverOk.add(query.id()));
+        config.queries().forEach(query -> neverOk.add(query.isFamily() ? Digest.of(query) : query.id()));
         loop = new LocalLoop(
-                config.queries(),
-                config.ticks().staleAfter()::millisFor,
-                policies,
+                workload, policies,
                 () -> setup.delay() == Filter.NEVER && !neverOk.isEmpty() ? 0 : setup.delay(),
                 new Ears());
+sources = new Sources(config, tick -> { loop.accept(tick); audit.accept(tick); }, audit::reads);
     }
 
     /** Takes the ticks up to a time, and returns the time of the last if there was one. */
@@ -81,14 +87,12 @@ public final class Trial implements Contender {
             last = tick.ts();
         }
         settle();
-        return ticks == 0 ? OptionalLong.empty() : OptionalLong.of(last);
+        return sources.ticks() == 0 ? OptionalLong.empty() : OptionalLong.of(last);
     }
 
     @Override
     public void accept(Tick tick) {
-        ticks++;
-        loop.accept(tick);
-        audit.accept(tick);
+        sources.accept(tick);
     }
 
     @Override
@@ -109,11 +113,25 @@ public final class Trial implements Contender {
     @Override
     public Summary summary() {
         return new Summary(
-                ticks,
-                audit.unusedTicks(),
+                sources.ticks(), sources.unusedTicks(),
                 recorder.counts(),
                 policies.stream().mapToLong(Policy::recomputations).sum(),
                 audit.report());
+    }
+
+    @Override
+    public double truthOf(String query) {
+        return audit.truthOf(query);
+    }
+
+    /** Hands over each instance as a plain query over the rows that count now, with its family. */
+    public void forEachInstance(BiConsumer<Query, Query> action) {
+        loop.forEachInstance(action);
+    }
+
+    /** The items of which any statement has been made. */
+    public Set<String> statedItems() {
+        return statements.keySet();
     }
 
     /** An item's statement in force. */
@@ -158,11 +176,14 @@ public final class Trial implements Contender {
             recorder.result(result);
             audit.accept(result);
             if (!neverOk.isEmpty() && result.status() == Result.Status.OK) {
-                neverOk.remove(result.query());
+                neverOk.remove(result.instance() == null ? result.query() : result.digest());
             }
         }
 
         @Override
+public void onSummary(PeriodSummary summary) { recorder.summary(SummaryJson.write(summary)); }
+
+@Override
         public void onSettled(long ts) {
             heartbeats.pass(ts);
             audit.check(ts);

@@ -1,5 +1,6 @@
 package io.polyband.cli.shell;
 
+import io.polyband.job.table.TableFiles;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.job.PolybandJob;
@@ -30,10 +31,19 @@ public final class ConfigArguments {
 
     /** Reads the configuration of a job that is about to start, and warns of likely slips. */
     public Config readToRun(PrintWriter err) {
-        Config config = read();
-        PolybandJob.check(config);
+        return toRun(read(), err);
+}
+
+/** Reads the files of its tables too. */
+public static Config toRun(Config written, PrintWriter err) {
+Config config = withTables(written, err);
+PolybandJob.check(config);
         warnOfSlips(config.queries(), err);
         return config;
+    }
+
+    public static Config withTables(Config config, PrintWriter err) {
+        return TableFiles.load(config, row -> err.println("warning: " + Terminal.safe(row)));
     }
 
     public static void warnOfSlips(List<Query> queries, PrintWriter err) {

@@ -45,6 +45,10 @@ public final class Terminal {
                             ? ""
                             : ": " + String.join(", ", result.fault().items()));
         }
+        Result.Rows rows = result.instance();
+        if (rows != null && rows.skipped() > 0) {
+            line.append("  (%d of %d rows skipped: %s)".formatted(rows.skipped(), rows.rows(), String.join(", ", rows.lacking())));
+        }
         if (result.refused() != null) {
             line.append("  (its replacement was refused: ")
                     .append(result.refused())

@@ -1,5 +1,6 @@
 package io.polyband.cli.study;
 
+import java.util.HashSet;
 import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.cli.replay.Contender;
 import io.polyband.cli.replay.Trial;
@@ -20,7 +21,8 @@ final class Comparison {
     private final @Nullable String bound;
     private final SpooledTicks ticks;
     private final Samples samples;
-    private final List<Score> scores = new ArrayList<>();
+    private final Set<String> items = new HashSet<>();
+private final List<Score> scores = new ArrayList<>();
 
     /** With a {@code bound}, every query takes that one. A percent bound keeps its floor if it stays one. */
     Comparison(Config given, @Nullable Bound bound, List<Query> plotted, SpooledTicks ticks) {
@@ -48,6 +50,7 @@ final class Comparison {
                         new Trial(config.withBands(config.bands().withPolicy(policy)), Trial.Setup.withDelay(delay)))
                 .toList();
         replay(trials);
+trials.forEach(trial -> items.addAll(trial.statedItems()));
         for (int index = 0; index < trials.size(); index++) {
             scores.add(new Score(Score.nameOf(policies.get(index)), null, bound, trials.get(index)));
         }
@@ -59,10 +62,8 @@ final class Comparison {
                 .mapToLong(score -> score.summary().cost().messages())
                 .min()
                 .orElseThrow();
-        Set<String> items = config.queries().stream()
-                .flatMap(query -> query.compile().items().stream())
-                .collect(Collectors.toSet());
-        return Thinning.matching(fewest, finestFirst, items, ticks);
+        
+        return Thinning.matching(fewest, finestFirst, config, items, ticks);
     }
 
     void runBaselines(List<Thinning> thinnings) {
@@ -70,7 +71,7 @@ final class Comparison {
             return;
         }
         List<Baseline> baselines = thinnings.stream()
-                .map(thinning -> new Baseline(config.queries(), thinning))
+                .map(thinning -> new Baseline(config, items, thinning))
                 .toList();
         replay(baselines);
         for (int index = 0; index < baselines.size(); index++) {
@@ -86,7 +87,7 @@ final class Comparison {
         while (next != null) {
             Tick tick = next;
             contenders.forEach(contender -> contender.accept(tick));
-            pass.accept(tick);
+            
             next = ticks.next();
             if (next == null || next.ts() > tick.ts()) {
                 contenders.forEach(Contender::settle);

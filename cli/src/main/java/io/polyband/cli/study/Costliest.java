@@ -1,5 +1,7 @@
 package io.polyband.cli.study;
 
+import java.util.stream.Collectors;
+import java.util.LinkedHashMap;
 import io.polyband.cli.replay.Trial;
 import io.polyband.cli.study.Explanation.Part;
 import io.polyband.cli.study.Explanation.QueryError;
@@ -43,8 +45,8 @@ record Costliest(
         /** Stands for a slope without a limit, and can still be added up. */
         private static final double MOST_PRESSURE = 1e290;
 
-        /** The largest among some queries, or the first of equals. It takes two looks at each item of each query. */
-        static Charge largest(List<Query> queries, Explanation explanation, Trial trial) {
+        /** The largest among some queries, or the first of equals. Instances count for their family, which has the bound. It takes two looks at each item of each query. */
+        static Charge largest(List<Query> queries, Unfolded unfolded, Explanation explanation, Trial trial) {
             Map<String, Double> onItem = new HashMap<>();
             for (QueryError query : explanation.queries()) {
                 query.byItem().forEach(part -> onItem.merge(part.item(), pressure(query, part), Double::sum));
@@ -57,9 +59,12 @@ record Costliest(
                     messages.merge(query.query(), share * trial.messagesOf(part.item()), Double::sum);
                 }
             }
-            return queries.stream()
-                    .map(query -> new Charge(
-                            query, Math.round(messages.getOrDefault(query.id(), 0.0)), trial.resultsOf(query.id())))
+            Map<Query, List<Query>> bySource = queries.stream().collect(Collectors.groupingBy(unfolded::sourceOf, LinkedHashMap::new, Collectors.toList()));
+            return bySource.entrySet().stream()
+                    .map(source -> new Charge(
+                            source.getKey(),
+                            Math.round(source.getValue().stream().mapToDouble(query -> messages.getOrDefault(query.id(), 0.0)).sum()),
+                            source.getValue().stream().mapToLong(query -> trial.resultsOf(query.id())).sum()))
                     .max(Comparator.comparingLong(charge -> charge.messages() + charge.results()))
                     .orElseThrow();
         }

@@ -58,11 +58,14 @@ public final class ExplainCommand implements Runnable {
     @Override
     public void run() {
         Config config = study.config(spec.commandLine().getErr());
-        List<Query> chosen = study.pick(config, ids);
+        if (config.queries().stream().noneMatch(Query::isFamily)) {
+            // A mistyped id need not wait for the trace.
+            var unused = study.pick(Unfolded.of(config, none -> {}), ids);
+        }
         HeapNeed.check(config.queries(), List.of(config.bands().policy()));
         long until = until();
         try (SpooledTicks ticks = study.openTicks(spec.commandLine().getErr())) {
-            Findings found = replay(config, chosen, ticks, until);
+            Findings found = replay(config, ticks, until);
             Costliest costliest = Costliest.measure(found.charge(), found.cost(), config, ticks, until);
             Explanation shown = found.shown();
             PrintWriter out = spec.commandLine().getOut();
@@ -89,15 +92,20 @@ public final class ExplainCommand implements Runnable {
         }
     }
 
-    private Findings replay(Config config, List<Query> chosen, SpooledTicks ticks, long until) {
+    private Findings replay(Config config, SpooledTicks ticks, long until) {
         Trial trial = new Trial(config, Trial.Setup.withDelay(0));
         long end = trial.replay(ticks, until)
                 .orElseThrow(() -> new BadInputException("there is no tick at or before " + at));
-        Explanation all = Explanation.of(trial, config.queries());
+        Unfolded unfolded = Unfolded.of(config, trial::forEachInstance);
+        if (unfolded.queries().isEmpty()) {
+            throw new BadInputException("there is nothing to explain: no family has an instance at " + Instant.ofEpochMilli(end));
+        }
+        List<Query> chosen = study.pick(unfolded, ids);
+        Explanation all = Explanation.of(trial, unfolded.queries());
         return new Findings(
                 Instant.ofEpochMilli(end),
                 chosen.isEmpty() ? all : all.only(chosen),
-                Costliest.Charge.largest(chosen.isEmpty() ? config.queries() : chosen, all, trial),
+                Costliest.Charge.largest(chosen.isEmpty() ? unfolded.queries() : chosen, unfolded, all, trial),
                 trial.summary().cost());
     }
 

@@ -96,17 +96,19 @@ record Explanation(List<ItemBand> items, List<QueryError> queries) {
         List<Part> parts = new ArrayList<>();
         for (int slot = 0; slot < stated.size(); slot++) {
             Statement item = stated.get(slot);
-            double error = item.band() == 0 ? 0 : slopes.steepest(slot) * item.band();
-            if (!Double.isFinite(error)) {
+            double part = item.band() == 0 ? 0 : slopes.steepest(slot) * item.band(); if (!Double.isFinite(part)) {
                 // The slope has no limit, as for a root at zero. Let this item move on its own instead.
                 alone.move(slot, item.value(), item.low(), item.high());
-                error = Math.max(alone.high() - alone.value(), alone.value() - alone.low());
+                part = Math.max(alone.high() - alone.value(), alone.value() - alone.low());
                 alone.move(slot, item.value(), item.value(), item.value());
             }
             parts.add(
-                    new Part(item.item(), slopes.steepest(slot), Double.isFinite(slopes.value()) ? error : Double.NaN));
+                    new Part(item.item(), slopes.steepest(slot), Double.isFinite(slopes.value()) ? part : Double.NaN));
         }
         parts.sort(Comparator.comparingDouble(Part::error).reversed());
+        double sum = parts.stream().mapToDouble(Part::error).sum();
+        // The errors of a choice's arguments do not add up.
+        double error = formula.chooses() ? Math.min(sum, (slopes.high() - slopes.low()) / 2) : sum;
         Result result = trial.result(query.id());
         return new QueryError(
                 query.id(),
@@ -117,8 +119,7 @@ record Explanation(List<ItemBand> items, List<QueryError> queries) {
                 query.bound().isPercent()
                         ? query.bound().at(slopes.value())
                         : query.bound().floor(),
-                parts.stream().mapToDouble(Part::error).sum(),
-                parts);
+                error, parts);
     }
 
     private static Statement stated(String item, Trial trial) {

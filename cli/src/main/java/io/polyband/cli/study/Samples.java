@@ -27,38 +27,36 @@ final class Samples {
     /** One query's true value at each sample, and each contender's results. */
     record Plot(String id, String expression, String bound, List<Double> truth, List<List<Step>> results) {}
 
-    private record Sample(long ts, List<Double> truths, List<Reading> readings) {}
+    private record Sample(long ts, List<Double> truths, List<Snapshot> readings) {}
 
     /** One contender's messages so far, and its standing result for each query. */
-    private record Reading(long messages, List<@Nullable Result> results) {}
+    private record Snapshot(long messages, List<@Nullable Result> results) {}
 
     private final List<Query> queries;
-    private final List<Formula> formulas;
-    private final List<List<Reading>> byContender = new ArrayList<>();
+    
+    private final List<List<Snapshot>> byContender = new ArrayList<>();
     private List<Sample> samples = List.of();
     private long stride;
 
     Samples(List<Query> queries) {
         this.queries = queries;
-        formulas = queries.stream().map(Query::compile).toList();
+        
     }
 
     /** Samples some contenders from the start of the trace to its end. */
     final class Pass {
         private final List<? extends Contender> contenders;
-        private final Map<String, Double> values = new HashMap<>();
+        
         private long timestamps;
 
         Pass(List<? extends Contender> contenders) {
             this.contenders = contenders;
             samples = new ArrayList<>();
             stride = 1;
-            formulas.forEach(formula -> formula.items().forEach(item -> values.put(item, Double.NaN)));
+            
         }
 
-        void accept(Tick tick) {
-            values.replace(tick.item(), Double.isFinite(tick.value()) ? tick.value() : Double.NaN);
-        }
+        
 
         /** Call it for every timestamp, once the contenders have settled it. The last one is always kept. */
         void onSettled(long ts, boolean last) {
@@ -74,7 +72,7 @@ final class Samples {
             }
             samples.add(new Sample(
                     ts,
-                    formulas.stream().map(this::trueValue).toList(),
+                    queries.stream().map(query -> contenders.get(0).truthOf(query.id())).toList(),
                     contenders.stream().map(this::read).toList()));
             if (last) {
                 IntStream.range(0, contenders.size())
@@ -84,16 +82,12 @@ final class Samples {
             }
         }
 
-        private double trueValue(Formula formula) {
-            return formula.valueAt(formula.items().stream()
-                    .mapToDouble(item -> values.getOrDefault(item, Double.NaN))
-                    .toArray());
-        }
+        
 
-        private Reading read(Contender contender) {
+        private Snapshot read(Contender contender) {
             List<@Nullable Result> results = new ArrayList<>();
             queries.forEach(query -> results.add(contender.result(query.id())));
-            return new Reading(contender.summary().cost().messages(), results);
+            return new Snapshot(contender.summary().cost().messages(), results);
         }
     }
 
@@ -109,7 +103,7 @@ final class Samples {
     /** For each contender, its messages up to each sample. */
     List<List<Long>> messages() {
         return byContender.stream()
-                .map(readings -> readings.stream().map(Reading::messages).toList())
+                .map(readings -> readings.stream().map(Snapshot::messages).toList())
                 .toList();
     }
 
@@ -126,7 +120,7 @@ final class Samples {
                 byContender.stream().map(readings -> steps(query, readings)).toList());
     }
 
-    private static List<Step> steps(int query, List<Reading> readings) {
+    private static List<Step> steps(int query, List<Snapshot> readings) {
         List<Step> steps = new ArrayList<>();
         Result before = null;
         for (int index = 0; index < readings.size(); index++) {

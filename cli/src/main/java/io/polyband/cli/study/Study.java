@@ -1,5 +1,6 @@
 package io.polyband.cli.study;
 
+import io.polyband.cli.replay.TableOption;
 import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.config.Config;
 import io.polyband.input.BadInputException;
@@ -27,11 +28,13 @@ final class Study {
             description = "Files or folders of ticks, or - for standard input.")
     List<Path> ticks = new ArrayList<>();
 
-    @Mixin
+    @Mixin TableOption tables = new TableOption();
+
+@Mixin
     TraceOptions trace = new TraceOptions();
 
     Config config(PrintWriter err) {
-        Config config = arguments.read();
+        Config config = ConfigArguments.withTables(tables.apply(arguments.read()), err);
         ConfigArguments.warnOfSlips(config.queries(), err);
         if (config.queries().isEmpty()) {
             throw new BadInputException("there are no queries")
@@ -45,18 +48,18 @@ final class Study {
     }
 
     /** The files that the command reads. */
-    List<Path> inputs() {
-        return Stream.concat(Stream.of(arguments.file()), ticks.stream()).toList();
+    List<Path> inputs(Config config) {
+        return Stream.of(List.of(arguments.file()), ticks, TableOption.filesOf(config)).flatMap(List::stream).toList();
     }
 
-    /** The queries with these ids, in that order. */
-    List<Query> pick(Config config, List<String> ids) {
-        return ids.stream()
-                .distinct()
-                .map(id -> config.queries().stream()
-                        .filter(query -> query.id().equals(id))
-                        .findFirst()
-                        .orElseThrow(() -> new BadInputException(arguments.file() + " has no query '" + id + "'")))
-                .toList();
+    /** The queries and instances with these ids, in that order. A family's id stands for all its instances. */
+    List<Query> pick(Unfolded all, List<String> ids) {
+        return ids.stream().flatMap(id -> {
+            List<Query> found = all.queries().stream().filter(query -> query.id().equals(id) || all.sourceOf(query).id().equals(id)).toList();
+            if (found.isEmpty()) {
+                throw new BadInputException(arguments.file() + " has no query '" + id + "'" + (all.families().isEmpty() ? "" : ", nor such an instance at the end"));
+            }
+            return found.stream();
+        }).distinct().toList();
     }
 }

@@ -1,5 +1,7 @@
 package io.polyband.cli.study;
 
+import io.polyband.config.Config;
+import io.polyband.cli.replay.Sources;
 import io.polyband.filter.Band;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
@@ -58,12 +60,12 @@ record Thinning(String name, String setting, long interval, Band band) {
      * The coarsest of some settings that still sends as many messages as a rival, or the finest if none does. It is found
      * by bisection, with one pass over the trace for each step.
      */
-    static Thinning matching(long messages, List<Thinning> finestFirst, Set<String> items, SpooledTicks ticks) {
+    static Thinning matching(long messages, List<Thinning> finestFirst, Config config, Set<String> items, SpooledTicks ticks) {
         int low = 0;
         int high = finestFirst.size() - 1;
         while (low < high) {
             int middle = (low + high + 1) / 2;
-            if (finestFirst.get(middle).sendsAtLeast(messages, items, ticks)) {
+            if (finestFirst.get(middle).sendsAtLeast(messages, config, items, ticks)) {
                 low = middle;
             } else {
                 high = middle - 1;
@@ -72,11 +74,12 @@ record Thinning(String name, String setting, long interval, Band band) {
         return finestFirst.get(low);
     }
 
-    private boolean sendsAtLeast(long messages, Set<String> items, SpooledTicks ticks) {
+    private boolean sendsAtLeast(long messages, Config config, Set<String> items, SpooledTicks ticks) {
         ThinnedSources sources = new ThinnedSources(this, items, sent -> {});
-        ticks.rewind();
+        Sources measuring = new Sources(config, sources::accept, item -> true);
+ticks.rewind();
         for (Tick tick = ticks.next(); tick != null && sources.sent() < messages; tick = ticks.next()) {
-            sources.accept(tick);
+            measuring.accept(tick);
         }
         sources.settle();
         return sources.sent() >= messages;

@@ -108,6 +108,9 @@ function showSelected(query, clock) {
   text("detail-value", value);
   text("detail-error", error);
   text("detail-facts", [
+    query?.family && `one of ${query.family}, from ${query.from}`,
+    ...Object.entries(result.keys ?? {}).map(([column, cell]) => `${column} ${cell}`),
+    result.rows != null && `${result.rows} ${result.rows === 1 ? "row" : "rows"}`,
     query?.bound && `bound ${query.bound}`,
     result.ts != null && `since ${time(result.ts)}`,
     result.revision != null && `revision ${result.revision}`,
@@ -115,6 +118,7 @@ function showSelected(query, clock) {
   text("detail-expression", query?.expression ?? "");
   const notes = [
     result.reason && result.reason + faulty,
+    result.skipped > 0 && `${result.skipped} skipped, for want of ${(result.skippedItems ?? result.items).join(", ")}`,
     result.refused && `its replacement was refused: ${result.refused}`,
   ].filter(Boolean);
   text("detail-reason", notes.join("; "));

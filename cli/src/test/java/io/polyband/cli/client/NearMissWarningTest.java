@@ -1,5 +1,6 @@
 package io.polyband.cli.client;
 
+import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -63,6 +64,6 @@ class NearMissWarningTest {
 
     private static Query read(String fields) {
         return QueryJson.read(
-                "q", ("{'expression': 'x', " + fields + "}").replace('\'', '"').getBytes(UTF_8));
+                "q", ("{'expression': 'x', " + fields + "}").replace('\'', '"').getBytes(UTF_8), Vocabulary.NONE);
     }
 }

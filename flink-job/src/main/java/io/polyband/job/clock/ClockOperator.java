@@ -1,5 +1,13 @@
 package io.polyband.job.clock;
 
+import io.polyband.input.BadInputException;
+import io.polyband.epoch.Catalog;
+import io.polyband.config.Config;
+import io.polyband.job.table.NumberedRow;
+import io.polyband.query.Query;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
+import io.polyband.table.TableRow;
+import io.polyband.config.TableSettings;
 import io.polyband.config.TickSettings;
 import io.polyband.delivery.Totals;
 import io.polyband.epoch.Briefing;
@@ -32,6 +40,8 @@ public final class ClockOperator extends Stage<Cut> {
             new OutputTag<>("changes", TypeInformation.of(QueryChange.class));
     public static final OutputTag<Briefing> BRIEFINGS =
             new OutputTag<>("briefings", TypeInformation.of(Briefing.class));
+    public static final OutputTag<NumberedRow> ROWS = new OutputTag<>("rows", TypeInformation.of(NumberedRow.class));
+    public static final OutputTag<NumberedRow> ROWS_FOR_ALL = new OutputTag<>("rows-for-all", TypeInformation.of(NumberedRow.class));
     public static final OutputTag<ClockNews> NEWS = new OutputTag<>("news", TypeInformation.of(ClockNews.class));
 
     /** Every epoch costs each subtask a message from each subtask before it, and this much time adds to the latency. */
@@ -40,31 +50,38 @@ public final class ClockOperator extends Stage<Cut> {
     private static final long EPOCH_ON_BACKLOG_MS = 30;
 
     private final TickSettings settings;
-    private ListState<byte[]> state;
+    private final List<Query> families;
+private final List<Catalog.Table> tables;
+private ListState<byte[]> state;
+private ListState<byte[]> catalogState;
+private Catalog catalog;
     private Sequencer sequencer;
     private Totals inherited = Totals.ZERO;
     private long cutAt;
     private long pacedAt;
     private boolean cutIsTimed;
 
-    private ClockOperator(StreamOperatorParameters<Cut> parameters, TickSettings settings) {
-        super(parameters);
+    private ClockOperator(StreamOperatorParameters<Cut> parameters, TickSettings settings, List<Query> families, List<Catalog.Table> tables) { super(parameters);
+this.families = families;
+this.tables = tables;
         this.settings = settings;
         input(this::hearReader);
         input(this::hearQueries);
     }
 
-    public static SingleOutputStreamOperator<Cut> add(
-            TickSettings settings, DataStream<ReaderReport> readers, DataStream<QueryNews> queries) {
-        return new StageBuilder<>("clock", Cut.class, factory(settings))
+    public static SingleOutputStreamOperator<Cut> add(Config config, DataStream<ReaderReport> readers, DataStream<QueryNews> queries) {
+        return new StageBuilder<>("clock", Cut.class, factory(config))
                 .from(readers.global())
                 .from(queries.global())
                 .build()
                 .forceNonParallel();
     }
 
-    public static OperatorFactory<Cut> factory(TickSettings settings) {
-        return new OperatorFactory<>(ClockOperator.class, parameters -> new ClockOperator(parameters, settings));
+    public static OperatorFactory<Cut> factory(Config config) {
+        TickSettings settings = config.ticks();
+        List<Query> families = config.queries().stream().filter(Query::isFamily).toList();
+        List<Catalog.Table> tables = config.tables().stream().map(TableSettings::signature).toList();
+        return new OperatorFactory<>(ClockOperator.class, parameters -> new ClockOperator(parameters, settings, families, tables));
     }
 
     @Override
@@ -75,7 +92,17 @@ public final class ClockOperator extends Stage<Cut> {
         for (byte[] bytes : state.get()) {
             saved = StateFormat.CLOCK.read(bytes);
         }
-        sequencer = new Sequencer(settings.idleAfter().toMillis(), settings.maxBehind(), saved, this::emit);
+        catalogState = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("catalog", BytePrimitiveArraySerializer.INSTANCE));
+        Catalog.Saved known = Catalog.Saved.NONE;
+        for (byte[] bytes : catalogState.get()) {
+            known = StateFormat.CATALOG.read(bytes);
+        }
+        try {
+            catalog = new Catalog(families, tables, known);
+        } catch (BadInputException e) {
+            throw new SuppressRestartsException(e);
+        }
+        sequencer = new Sequencer(settings.idleAfter().toMillis(), settings.maxBehind(), saved, catalog, this::emit);
     }
 
     @Override
@@ -101,10 +128,12 @@ public final class ClockOperator extends Stage<Cut> {
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         state.update(List.of(StateFormat.CLOCK.write(sequencer.state())));
+catalogState.update(List.of(StateFormat.CATALOG.write(catalog.state())));
     }
 
     private void hearReader(ReaderReport report) {
-        sequencer.accept(report.flush(), report.progress());
+        report.rows().forEach(sequencer::accept);
+sequencer.accept(report.flush(), report.progress());
         cutWithin(report.onBacklog() ? EPOCH_ON_BACKLOG_MS : SHORTEST_EPOCH_MS);
     }
 
@@ -141,12 +170,15 @@ public final class ClockOperator extends Stage<Cut> {
         }
     }
 
-    private void emit(List<QueryChange> changes, Briefing briefing, Cut cut) {
+    private void emit(List<QueryChange> changes, List<TableRow> rows, Briefing briefing, Cut cut) {
         long epoch = cut.epoch().number();
         cutAt = now();
         boolean paces = !cut.epoch().opening() && Math.abs(cutAt - pacedAt) >= ClockFeedback.EVERY_MS;
         pacedAt = paces ? cutAt : pacedAt;
         changes.forEach(change -> emit(CHANGES, epoch, change));
+        for (int number = 0; number < rows.size(); number++) {
+            emit(rows.get(number).isForAllLanes() ? ROWS_FOR_ALL : ROWS, epoch, new NumberedRow(number, rows.get(number)));
+        }
         emit(BRIEFINGS, epoch, briefing);
         emit(epoch, cut);
         emit(NEWS, epoch, new ClockNews(cut.epoch(), paces ? sequencer.pacing() : null, inherited));

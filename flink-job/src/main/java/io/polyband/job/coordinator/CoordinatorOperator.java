@@ -1,5 +1,10 @@
 package io.polyband.job.coordinator;
 
+import io.polyband.job.summary.ClaimPacker;
+import io.polyband.job.summary.Claims;
+import java.util.HashMap;
+import io.polyband.lane.Lanes;
+import static java.util.Objects.requireNonNull;
 import io.polyband.coordinator.Coordinator;
 import io.polyband.coordinator.Result;
 import io.polyband.job.report.Effort;
@@ -32,30 +37,32 @@ public final class CoordinatorOperator extends Stage<Outgoing> {
 
     public static final OutputTag<Effort> EFFORT = new OutputTag<>("published", TypeInformation.of(Effort.class));
 
-    private final Duration repeatAfter;
+    public static final OutputTag<Claims> CLAIMS = new OutputTag<>("claims", TypeInformation.of(Claims.class));
+
+private final Duration repeatAfter;
+private final Map<Integer, ClaimPacker> packers = new HashMap<>();
     private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
     private long unreportedResults;
     private long unreportedBytes;
 
-    private CoordinatorOperator(StreamOperatorParameters<Outgoing> parameters, Duration repeatAfter) {
+    private CoordinatorOperator(StreamOperatorParameters<Outgoing> parameters, Duration repeatAfter, Lanes lanes) {
         super(parameters);
         this.repeatAfter = repeatAfter;
-        epochInput((long epoch, Plan plan) -> shard(plan.shard()).accept(plan));
+        epochInput((long epoch, Plan plan) -> { packers.computeIfAbsent(plan.shard(), shard -> new ClaimPacker(lanes, plan)); shard(plan.shard()).accept(plan); });
         epochInput(
                 (long epoch, Statements statements) -> shard(statements.shard()).accept(epoch, statements));
     }
 
-    public static SingleOutputStreamOperator<Outgoing> add(
-            Duration repeatAfter, DataStream<Plan> plans, DataStream<Statements> statements) {
-        return new StageBuilder<>("coordinator", Outgoing.class, factory(repeatAfter))
+    public static SingleOutputStreamOperator<Outgoing> add(Duration repeatAfter, Lanes lanes, DataStream<Plan> plans, DataStream<Statements> statements) {
+        return new StageBuilder<>("coordinator", Outgoing.class, factory(repeatAfter, lanes))
                 .byShard(plans, Plan::shard)
                 .byShard(statements, Statements::shard)
                 .build();
     }
 
-    public static OperatorFactory<Outgoing> factory(Duration repeatAfter) {
+    public static OperatorFactory<Outgoing> factory(Duration repeatAfter, Lanes lanes) {
         return new OperatorFactory<>(
-                CoordinatorOperator.class, parameters -> new CoordinatorOperator(parameters, repeatAfter));
+                CoordinatorOperator.class, parameters -> new CoordinatorOperator(parameters, repeatAfter, lanes));
     }
 
     @Override
@@ -77,6 +84,7 @@ public final class CoordinatorOperator extends Stage<Outgoing> {
     @Override
     protected void complete(long epoch) {
         shards.values().forEach(shard -> shard.complete(epoch));
+        packers.forEach((number, packer) -> packer.flush(shard(number).time(), now(), claims -> output.collect(CLAIMS, new StreamRecord<>(claims))));
         if (unreportedResults > 0) {
             output.collect(EFFORT, new StreamRecord<>(Effort.ofResults(unreportedResults, unreportedBytes)));
             unreportedResults = 0;
@@ -88,7 +96,7 @@ public final class CoordinatorOperator extends Stage<Outgoing> {
     private Shard shard(int number) {
         return shards.computeIfAbsent(
                 number,
-                key -> new Shard(number, this::publish, event -> output.collect(RECOMPUTE, new StreamRecord<>(event))));
+                key -> new Shard(number, this::publish, claim -> requireNonNull(packers.get(number)).accept(claim), event -> output.collect(RECOMPUTE, new StreamRecord<>(event))));
     }
 
     /** The record has no timestamp, so that Kafka gives it the time of writing. */

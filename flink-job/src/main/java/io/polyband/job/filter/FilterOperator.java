@@ -117,7 +117,7 @@ public final class FilterOperator extends Stage<Statements> {
         itemState = context.getKeyedStateStore()
                 .getMapState(new MapStateDescriptor<>("items", StringSerializer.INSTANCE, bytes));
         group = new LaneGroup(
-                new LaneGroup.Settings(lanes, settings.staleAfter()::millisFor, room(), settings.maxBehind()),
+                new LaneGroup.Settings(lanes, settings.silences(), room(), settings.maxBehind()),
                 task().getIndexOfThisSubtask(),
                 task().getNumberOfParallelSubtasks(),
                 new Emitter());
@@ -140,17 +140,8 @@ public final class FilterOperator extends Stage<Statements> {
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         for (int lane : group.lanes().toArray()) {
-            List<String> gone = new ArrayList<>();
-            List<ItemSnapshot> changed = new ArrayList<>();
-            group.filter(lane).snapshotChanges(gone::add, changed::add);
-            setCurrentKey(keys.of(lane));
+            save(keys.of(lane), itemState, group.filter(lane)::snapshotChanges, ItemSnapshot::item, StateFormat.ITEM::write);
             laneState.update(StateFormat.LANE.write(group.filter(lane).times()));
-            for (String item : gone) {
-                itemState.remove(item);
-            }
-            for (ItemSnapshot item : changed) {
-                itemState.put(item.item(), StateFormat.ITEM.write(item));
-            }
         }
     }
 

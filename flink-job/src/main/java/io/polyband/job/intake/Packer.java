@@ -1,5 +1,6 @@
 package io.polyband.job.intake;
 
+import io.polyband.table.TableRow;
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
 import io.polyband.epoch.Flush;
@@ -16,7 +17,8 @@ final class Packer implements PartitionReader.Output {
     private final int reader;
     private final TickBatch.Builder[] lanes;
     private List<DeadLetter> unreadable = new ArrayList<>();
-    private long lostUntil = TickClock.NONE;
+    private List<TableRow> rows = new ArrayList<>();
+private long lostUntil = TickClock.NONE;
 
     Packer(TickTopics topics, int reader) {
         this.topics = topics;
@@ -31,6 +33,9 @@ final class Packer implements PartitionReader.Output {
     }
 
     @Override
+public void row(TableRow row) { rows.add(row); }
+
+@Override
     public void unreadable(DeadLetter letter) {
         unreadable.add(letter);
     }
@@ -50,7 +55,8 @@ final class Packer implements PartitionReader.Output {
             }
         }
         Fetch fetch = new Fetch(
-                batches, new ReaderReport(new Flush(reader, sent.toLongArray()), progress, onBacklog), unreadable);
+                batches, new ReaderReport(new Flush(reader, sent.toLongArray()), progress, onBacklog, rows), unreadable);
+rows = new ArrayList<>();
         unreadable = new ArrayList<>();
         return fetch;
     }

@@ -1,5 +1,8 @@
 package io.polyband.job.intake;
 
+import io.polyband.source.RowDecoder;
+import io.polyband.table.TableRow;
+import io.polyband.config.TableSettings;
 import io.polyband.clock.PartitionProgress;
 import io.polyband.feed.TickDecoder;
 import io.polyband.filter.Tick;
@@ -18,19 +21,34 @@ final class PartitionReader {
         /** {@code origin} is the tick's record if the filter may have to make a dead letter of it. */
         void tick(Tick tick, int rank, @Nullable RawRecord origin);
 
-        void unreadable(DeadLetter letter);
+        void row(TableRow row);
+
+void unreadable(DeadLetter letter);
     }
 
     final PartitionProgress progress;
     private final long maxAhead;
     private final long maxBehind;
     private final TickDecoder decoder;
+private final @Nullable TableSettings table;
+private final @Nullable RowDecoder rows;
+private final int partition;
 
     PartitionReader(TickTopics topics, TopicPartition partition, PartitionProgress progress) {
         this.progress = progress;
         maxAhead = topics.ticks().maxAhead().toMillis();
         maxBehind = topics.ticks().maxBehind();
-        decoder = topics.decoder(partition.topic());
+        this.partition = partition.partition();
+        table = topics.table(partition.topic());
+        rows = table == null ? null : new RowDecoder(table, topics.families());
+        decoder = table == null ? topics.decoder(partition.topic()) : (key, value, timestamp, latest) -> List.of();
+    }
+
+    /** Says what a table makes of a partition that was made anew, or has lost records. */
+    void lose(TableRow.Kind kind, Output out) {
+        if (table != null) {
+            out.row(TableRow.forAll(table.id(), kind, TableRow.FROM_START, new TableRow.Origin(partition, null, false)));
+        }
     }
 
     /** Returns how many bytes the records had. */
@@ -38,7 +56,8 @@ final class PartitionReader {
         long bytes = 0;
         for (ConsumerRecord<byte[], byte[]> record : records) {
             bytes += Math.max(0, record.serializedValueSize()) + Math.max(0, record.serializedKeySize());
-            try {
+            if (rows != null) { readRows(rows, record, now, out); continue; }
+try {
                 List<Tick> decoded = decoder.decode(record.key(), record.value(), record.timestamp(), now + maxAhead);
                 RawRecord origin = null;
                 for (int index = 0; index < decoded.size(); index++) {
@@ -58,5 +77,20 @@ final class PartitionReader {
             }
         }
         return bytes;
+    }
+
+    /** A row moves the clock as a tick does. One from the start has no time, and one that is far ahead just waits. */
+    private void readRows(RowDecoder from, ConsumerRecord<byte[], byte[]> record, long now, Output out) {
+        RowDecoder.Decoded decoded = from.decode(record);
+        for (TableRow row : decoded.rows()) {
+            out.row(row);
+            if (row.ts() != TableRow.FROM_START && row.ts() <= now + maxAhead) {
+                progress.tick(row.ts(), now);
+                progress.record(record.timestamp(), 1, row.ts(), now);
+            }
+        }
+        if (decoded.problem() != null) {
+            out.unreadable(DeadLetter.of(record, decoded.problem()));
+        }
     }
 }

@@ -1,5 +1,14 @@
 package io.polyband.job.intake;
 
+import java.util.stream.Collectors;
+import io.polyband.config.Config;
+import io.polyband.definition.Definition;
+import io.polyband.definition.Definitions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import io.polyband.query.Query;
+import io.polyband.config.TableSettings;
+import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.config.QueryJson;
@@ -17,9 +26,15 @@ final class QueryFormat implements KafkaRecordDeserializationSchema<QueryNews> {
     private static final long serialVersionUID = 1L;
 
     private final Set<String> fileIds;
+    private final List<Definition> definitions;
+    private final List<TableSettings> tables;
+    private transient @Nullable Vocabulary vocabulary;
 
-    QueryFormat(Set<String> fileIds) {
-        this.fileIds = fileIds;
+    QueryFormat(Config config) {
+        fileIds = config.queries().stream().map(Query::id).collect(Collectors.toSet());
+        definitions = config.definitions();
+        // The rows of files are not needed here.
+        tables = config.tables().stream().map(table -> table.from(new TableSettings.OnTopic(table.id()))).toList();
     }
 
     @Override
@@ -37,11 +52,12 @@ final class QueryFormat implements KafkaRecordDeserializationSchema<QueryNews> {
             // If the id was a live query's before the file took it, that query has ended.
             return new QueryNews(QueryChange.remove(id), DeadLetter.of(record, reason), null);
         }
-        try {
+        vocabulary = vocabulary == null ? new Vocabulary(new Definitions(definitions), tables) : vocabulary;
+try {
             return QueryNews.of(
                     record.value() == null
                             ? QueryChange.remove(id)
-                            : QueryChange.put(QueryJson.read(id, record.value())));
+                            : QueryChange.put(QueryJson.read(id, record.value(), vocabulary)));
         } catch (BadInputException e) {
             DeadLetter letter = DeadLetter.of(record, e.getMessage());
             return new QueryNews(QueryChange.refuse(id, letter.reason()), letter, null);

@@ -31,12 +31,11 @@ public final class QuerySource implements Source<QueryNews, KafkaPartitionSplit,
     private final QueryFormat format;
     private final KafkaSource<QueryNews> connector;
 
-    /** The source for a job whose configuration holds the queries with these ids. */
-    public QuerySource(Config config, Set<String> fileIds) {
+    public QuerySource(Config config) {
         kafka = config.kafka();
         job = config.name();
         topic = Topic.QUERIES.of(job);
-        format = new QueryFormat(fileIds);
+        format = new QueryFormat(config);
         connector = KafkaSource.<QueryNews>builder()
                 .setProperties(Clients.consumerProperties(kafka, Map.of("commit.offsets.on.checkpoint", "false")))
                 .setClientIdPrefix(topic)

@@ -1,5 +1,6 @@
 package io.polyband.job.intake;
 
+import io.polyband.table.TableRow;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.PartitionProgress;
@@ -109,8 +110,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
                 topics.latenesses(),
                 topics.ticks().maxAhead().toMillis(),
                 topics.events() == null,
-                MAX_AHEAD,
-                LEAST_AHEAD));
+                MAX_AHEAD, LEAST_AHEAD, topics.names().size() - topics.tables().size()));
         // A short wait at the broker lets a paused partition resume soon.
         consumer = Clients.consumer(
                 topics.kafka(),
@@ -232,6 +232,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
             boolean anew = remade.contains(partition.progress);
             if (anew) {
                 countLoss(name + " was made anew");
+partition.lose(TableRow.Kind.RESET, packer);
             }
             if (readable.contains(name) && (anew || !before.contains(name))) {
                 seek(name);
@@ -248,7 +249,8 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
                 gone instanceof LogTruncationException truncation ? truncation.divergentOffsets() : Map.of();
         gone.offsetOutOfRangePartitions().forEach((name, offset) -> {
             countLoss("Offset " + offset + " of " + name + " no longer exists");
-            OffsetAndMetadata lastShared = divergent.get(name);
+            reader(name).lose(TableRow.Kind.LOSS, packer);
+OffsetAndMetadata lastShared = divergent.get(name);
             reader(name).progress.lose(lastShared == null ? Bookmark.BEGINNING : lastShared.offset());
             seek(name);
         });
@@ -256,7 +258,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
     }
 
     private void countLoss(String what) {
-        LOG.error("{}, so ticks may be lost. Queries are stale until their items tick again", what);
+        LOG.error("{}, so ticks or rows may be lost. Queries say so until their items and rows come again", what);
         offsetResets.incrementAndGet();
     }
 

@@ -1,5 +1,8 @@
 package io.polyband.job.intake;
 
+import io.polyband.clock.Bookmark;
+import java.util.Collection;
+import org.apache.kafka.common.TopicPartition;
 import io.polyband.config.Config;
 import io.polyband.config.TickSettings;
 import io.polyband.lane.Lanes;
@@ -54,7 +57,7 @@ public final class TickSource implements Source<Fetch, KafkaPartitionSplit, Kafk
                         Map.of(KafkaSourceOptions.PARTITION_DISCOVERY_INTERVAL_MS.key(), Long.toString(DISCOVERY_MS))))
                 .setGroupId(topics.group())
                 .setTopics(topics.names())
-                .setStartingOffsets(start(config.ticks().start()))
+                .setStartingOffsets(new Starts(start(config.ticks().start()), topics))
                 .setDeserializer(KafkaRecordDeserializationSchema.valueOnly(ByteArrayDeserializer.class))
                 .build();
     }
@@ -108,5 +111,21 @@ public final class TickSource implements Source<Fetch, KafkaPartitionSplit, Kafk
     @Override
     public SimpleVersionedSerializer<KafkaSourceEnumState> getEnumeratorCheckpointSerializer() {
         return connector.getEnumeratorCheckpointSerializer();
+    }
+
+    /** A table is read from its beginning, wherever the ticks start. */
+    private record Starts(OffsetsInitializer ticks, TickTopics topics) implements OffsetsInitializer {
+        @Override
+        public Map<TopicPartition, Long> getPartitionOffsets(Collection<TopicPartition> partitions, PartitionOffsetsRetriever retriever) {
+            Map<TopicPartition, Long> starts = new HashMap<>(ticks.getPartitionOffsets(partitions, retriever));
+            starts.replaceAll((partition, start) -> topics.table(partition.topic()) == null ? start : Long.valueOf(Bookmark.BEGINNING));
+            return starts;
+        }
+
+        @Override
+        @SuppressWarnings("deprecation") // The connector's signature.
+        public org.apache.kafka.clients.consumer.OffsetResetStrategy getAutoOffsetResetStrategy() {
+            return ticks.getAutoOffsetResetStrategy();
+        }
     }
 }

@@ -1,5 +1,9 @@
 package io.polyband.job.intake;
 
+import java.util.Optional;
+import io.polyband.query.Query;
+import io.polyband.config.TableSettings;
+import static java.util.Objects.requireNonNull;
 import io.polyband.clock.Ranks;
 import io.polyband.config.Config;
 import io.polyband.config.SourceSettings;
@@ -22,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The topics that ticks come from, and how to read them.
  *
- * @param names in alphabetical order, which settles ties between ticks
+ * @param names in alphabetical order, which settles ties between ticks; and then those of the tables
+ * @param families those of the file, which tell what makes a row a dead letter
  * @param events set if the one topic holds a view's events
  */
 record TickTopics(
@@ -30,18 +35,14 @@ record TickTopics(
         KafkaSettings kafka,
         TickSettings ticks,
         List<String> names,
-        Lanes lanes,
-        @Nullable EventFormat events)
+        Lanes lanes, List<TableSettings> tables, List<Query> families, @Nullable EventFormat events)
         implements Serializable {
 
     static TickTopics of(Config config, Lanes lanes) {
-        List<String> names = Stream.concat(
-                        Stream.of(Topic.TICKS.of(config.name())),
-                        config.ticks().sources().stream().map(SourceSettings::topic))
-                .distinct()
-                .sorted()
-                .toList();
-        return new TickTopics(config.name(), config.kafka(), config.ticks(), names, lanes, null);
+        List<String> names = config.ticks().topics(config.name());
+        List<TableSettings> tables = config.tables().stream().filter(table -> table.topic() != null).toList();
+        List<String> all = Stream.concat(names.stream(), tables.stream().map(table -> requireNonNull(table.topic()))).toList();
+        return new TickTopics(config.name(), config.kafka(), config.ticks(), all, lanes, tables, config.queries().stream().filter(Query::isFamily).toList(), null);
     }
 
     static TickTopics ofEvents(Config config, String topic, Duration lateness, EventFormat format) {
@@ -52,10 +53,10 @@ record TickTopics(
                 ticks.idleAfter(),
                 ticks.maxAhead(),
                 StaleAfter.NEVER,
-                ticks.staleAfter(),
+                ticks.staleAfter(), ticks.sessions(),
                 ticks.maxItems(),
                 List.of());
-        return new TickTopics(config.name(), config.kafka(), settings, List.of(topic), Lanes.FIRST, format);
+        return new TickTopics(config.name(), config.kafka(), settings, List.of(topic), Lanes.FIRST, List.of(), List.of(), format);
     }
 
     /** The consumer group to which offsets are committed, for lag monitors alone. */
@@ -69,7 +70,14 @@ record TickTopics(
 
     /** Each topic's lateness in milliseconds. */
     List<Long> latenesses() {
-        return names.stream().map(topic -> ticks.latenessOf(topic).toMillis()).toList();
+        return names.stream()
+                .map(topic -> Optional.ofNullable(table(topic)).map(TableSettings::lateness).orElse(ticks.latenessOf(topic)).toMillis())
+                .toList();
+    }
+
+    /** Null for a topic of ticks. */
+    @Nullable TableSettings table(String topic) {
+        return tables.stream().filter(table -> topic.equals(table.topic())).findAny().orElse(null);
     }
 
     int lane(Tick tick) {
@@ -80,6 +88,6 @@ record TickTopics(
         if (events != null) {
             return events.decoder();
         }
-        return topic.equals(Topic.TICKS.of(job)) ? new TickJson() : new SourceDecoder(topic, ticks.sources());
+        return SourceDecoder.ofTopic(topic, job, ticks);
     }
 }

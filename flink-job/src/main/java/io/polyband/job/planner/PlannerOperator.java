@@ -1,5 +1,7 @@
 package io.polyband.job.planner;
 
+import io.polyband.job.table.LaneRow;
+import io.polyband.plan.Share;
 import io.polyband.epoch.Briefing;
 import io.polyband.job.stage.LaneKeys;
 import io.polyband.job.stage.OperatorFactory;
@@ -45,14 +47,15 @@ public final class PlannerOperator extends Stage<Plan> implements Planner.Output
         keys = new LaneKeys(lanes);
         epochInput((long epoch, Briefing briefing) -> planner.accept(briefing));
         epochInput((long epoch, QueryChange change) -> planner.accept(epoch, change));
+epochInput((long epoch, LaneRow row) -> planner.accept(epoch, row.row()));
     }
 
     public static SingleOutputStreamOperator<Plan> add(
-            List<Query> file, Lanes lanes, DataStream<Briefing> briefings, DataStream<QueryChange> changes) {
+            List<Query> file, Lanes lanes, DataStream<Briefing> briefings, DataStream<QueryChange> changes, DataStream<LaneRow> rows) {
         return new StageBuilder<>("planner", Plan.class, factory(file, lanes))
                 .from(briefings.broadcast())
                 .byLane(changes, lanes, change -> lanes.of(change.id()))
-                .buildKeyed("planner", lanes);
+                .byLane(rows, lanes, LaneRow::lane).buildKeyed("planner", lanes);
     }
 
     public static OperatorFactory<Plan> factory(List<Query> file, Lanes lanes) {
@@ -65,13 +68,14 @@ public final class PlannerOperator extends Stage<Plan> implements Planner.Output
                 .getMapState(new MapStateDescriptor<>(
                         "queries", StringSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE));
         List<SavedQuery> saved = new ArrayList<>();
-        for (int lane : lanes.all().filter(this::has).toArray()) {
+        for (int lane : lanes.all().filter(each -> has(lanes, each)).toArray()) {
             setCurrentKey(keys.of(lane));
             for (byte[] query : state.values()) {
                 saved.add(StateFormat.QUERY.read(query));
             }
         }
-        planner = new Planner(task().getIndexOfThisSubtask(), id -> has(lanes.of(id)), lanes::of, file, saved, this);
+        Share share = new Share(task().getIndexOfThisSubtask(), task().getNumberOfParallelSubtasks(), id -> has(lanes, lanes.of(id)), lanes::of, lanes.count());
+        planner = new Planner(share, file, saved, this);
     }
 
     @Override
@@ -105,7 +109,5 @@ public final class PlannerOperator extends Stage<Plan> implements Planner.Output
         emitComplete(epoch);
     }
 
-    private boolean has(int lane) {
-        return lanes.subtask(lane, task().getNumberOfParallelSubtasks()) == task().getIndexOfThisSubtask();
-    }
+    
 }

@@ -1,5 +1,11 @@
 package io.polyband.job.stage;
 
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import io.polyband.lane.Lanes;
+import org.apache.flink.api.common.state.MapState;
+import java.util.function.Consumer;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -107,6 +113,26 @@ public abstract class Stage<O> extends AbstractStreamOperatorV2<O> implements Mu
 
     protected final MetricGroup ownMetrics() {
         return getMetricGroup().addGroup("polyband");
+    }
+
+    /** Writes the entries that have changed under one key to its state, and removes those that have gone. */
+    protected final <T> void save(int key, MapState<String, byte[]> state, BiConsumer<Consumer<String>, Consumer<T>> changes, Function<T, String> name, Function<T, byte[]> format)
+            throws Exception {
+        List<String> gone = new ArrayList<>();
+        List<T> changed = new ArrayList<>();
+        changes.accept(gone::add, changed::add);
+        setCurrentKey(key);
+        for (String entry : gone) {
+            state.remove(entry);
+        }
+        for (T entry : changed) {
+            state.put(name.apply(entry), format.apply(entry));
+        }
+    }
+
+    /** Whether a lane is this subtask's. */
+    protected final boolean has(Lanes lanes, int lane) {
+        return lanes.subtask(lane, task().getNumberOfParallelSubtasks()) == task().getIndexOfThisSubtask();
     }
 
     protected final TaskInfo task() {

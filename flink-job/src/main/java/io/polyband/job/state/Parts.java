@@ -1,5 +1,7 @@
 package io.polyband.job.state;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
 import io.polyband.delivery.Totals;
 import io.polyband.filter.Doubt;
 import io.polyband.filter.Statement;
@@ -55,6 +57,22 @@ public final class Parts {
         return values;
     }
 
+    static <T> void writeMap(Map<String, T> values, Writer<T> writer, DataOutput out) throws IOException {
+        out.writeInt(values.size());
+        for (Map.Entry<String, T> entry : values.entrySet()) {
+            writeText(entry.getKey(), out);
+            writer.write(entry.getValue(), out);
+        }
+    }
+
+    static <T> Map<String, T> readMap(Reader<T> reader, DataInput in) throws IOException {
+        Map<String, T> values = new LinkedHashMap<>();
+        for (int left = in.readInt(); left > 0; left--) {
+            values.put(readText(in), reader.read(in));
+        }
+        return values;
+    }
+
     static <T> void writeOptional(@Nullable T value, Writer<T> writer, DataOutput out) throws IOException {
         out.writeBoolean(value != null);
         if (value != null) {
@@ -86,14 +104,7 @@ public final class Parts {
         return new Doubt(readKind(in), in.readLong());
     }
 
-    static void writeQuery(Query query, DataOutput out) throws IOException {
-        writeText(query.id(), out);
-        writeText(query.expression(), out);
-        out.writeDouble(query.bound().percent());
-        out.writeDouble(query.bound().floor());
-        writeOptional(query.revision(), Parts::writeText, out);
-        writeList(query.alerts(), Parts::writeAlert, out);
-    }
+    /** A query as formats 1 to 3 have it. */
 
     public static Query readQuery(DataInput in) throws IOException {
         return new Query(
@@ -104,11 +115,7 @@ public final class Parts {
                 readList(Parts::readAlert, in));
     }
 
-    static void writeChange(QueryChange change, DataOutput out) throws IOException {
-        writeText(change.id(), out);
-        writeOptional(change.query(), Parts::writeQuery, out);
-        writeOptional(change.refused(), Parts::writeText, out);
-    }
+    
 
     public static QueryChange readChange(DataInput in) throws IOException {
         return new QueryChange(readText(in), readOptional(Parts::readQuery, in), readOptional(Parts::readText, in));
@@ -135,11 +142,7 @@ public final class Parts {
         return new Totals(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
     }
 
-    private static void writeAlert(Alert alert, DataOutput out) throws IOException {
-        writeText(alert.name(), out);
-        out.writeBoolean(alert.above());
-        out.writeDouble(alert.threshold());
-    }
+    
 
     private static Alert readAlert(DataInput in) throws IOException {
         return new Alert(readText(in), in.readBoolean(), in.readDouble());

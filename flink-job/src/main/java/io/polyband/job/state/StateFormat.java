@@ -1,5 +1,10 @@
 package io.polyband.job.state;
 
+import io.polyband.summary.Account;
+import io.polyband.epoch.Catalog;
+import java.util.List;
+import io.polyband.query.QueryChange;
+import io.polyband.table.TableRow;
 import io.polyband.delivery.Totals;
 import io.polyband.epoch.Sequencer;
 import io.polyband.filter.Band;
@@ -18,22 +23,36 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 
 /** How one kind of state is stored: as bytes that start with the format's version. Every later version must still read them. */
 public final class StateFormat<T> {
-    private static final int VERSION = 3;
+    private static final int VERSION = 4;
+
+/** The oldest format that the same operators wrote. Those before it are read by the upgrade. */
+private static final int OLDEST = 3;
 
     public static final StateFormat<Sequencer.State> CLOCK =
             new StateFormat<>(StateFormat::writeClock, StateFormat::readClock);
     public static final StateFormat<SavedQuery> QUERY =
-            new StateFormat<>(StateFormat::writeQuery, StateFormat::readQuery);
+            new StateFormat<>(StateFormat::writeQuery, in -> readQuery(FamilyParts::readChange, in), in -> readQuery(Parts::readChange, in));
     public static final StateFormat<Filter.Times> LANE =
-            new StateFormat<>(StateFormat::writeLane, StateFormat::readLane);
+            new StateFormat<>(StateFormat::writeLane, StateFormat::readLane, in -> new Filter.Times(in.readLong(), in.readLong(), in.readLong()));
     public static final StateFormat<ItemSnapshot> ITEM =
             new StateFormat<>(StateFormat::writeItem, StateFormat::readItem);
     public static final StateFormat<Totals> TOTALS = new StateFormat<>(Parts::writeTotals, Parts::readTotals);
+    public static final StateFormat<Catalog.Saved> CATALOG = new StateFormat<>(FamilyParts::writeCatalog, FamilyParts::readCatalog);
+    public static final StateFormat<TableRow> ROW = new StateFormat<>(FamilyParts::writeRow, FamilyParts::readRow);
+    public static final StateFormat<List<TableRow>> ROWS = new StateFormat<>((rows, out) -> Parts.writeList(rows, FamilyParts::writeRow, out), in -> Parts.readList(FamilyParts::readRow, in));
+    public static final StateFormat<Account> ACCOUNT = new StateFormat<>(FamilyParts::writeAccount, FamilyParts::readAccount);
 
     private final Parts.Writer<T> writer;
     private final Parts.Reader<T> reader;
 
+    private final Parts.Reader<T> oldestReader;
+
     private StateFormat(Parts.Writer<T> writer, Parts.Reader<T> reader) {
+        this(writer, reader, reader);
+    }
+
+    private StateFormat(Parts.Writer<T> writer, Parts.Reader<T> reader, Parts.Reader<T> oldestReader) {
+        this.oldestReader = oldestReader;
         this.writer = writer;
         this.reader = reader;
     }
@@ -52,10 +71,10 @@ public final class StateFormat<T> {
     public T read(byte[] bytes) throws IOException {
         DataInputDeserializer in = new DataInputDeserializer(bytes);
         int version = in.readUnsignedByte();
-        if (version != VERSION) {
+        if (version != VERSION && version != OLDEST) {
             throw new IOException("the saved state has format " + version + ", which needs a later Polyband");
         }
-        return reader.read(in);
+        return (version == OLDEST ? oldestReader : reader).read(in);
     }
 
     private static void writeClock(Sequencer.State clock, DataOutput out) throws IOException {
@@ -69,22 +88,22 @@ public final class StateFormat<T> {
 
     private static void writeQuery(SavedQuery query, DataOutput out) throws IOException {
         Parts.writeText(query.id(), out);
-        Parts.writeOptional(query.live(), Parts::writeChange, out);
+        Parts.writeOptional(query.live(), FamilyParts::writeChange, out);
         Parts.writeText(query.digest(), out);
     }
 
-    private static SavedQuery readQuery(DataInput in) throws IOException {
-        return new SavedQuery(Parts.readText(in), Parts.readOptional(Parts::readChange, in), Parts.readText(in));
+    private static SavedQuery readQuery(Parts.Reader<QueryChange> change, DataInput in) throws IOException {
+        return new SavedQuery(Parts.readText(in), Parts.readOptional(change, in), Parts.readText(in));
     }
 
     private static void writeLane(Filter.Times times, DataOutput out) throws IOException {
         out.writeLong(times.clock());
         out.writeLong(times.droppedUntil());
         out.writeLong(times.lostUntil());
+Parts.writeMap(times.missed(), (until, to) -> to.writeLong(until), out);
     }
 
-    private static Filter.Times readLane(DataInput in) throws IOException {
-        return new Filter.Times(in.readLong(), in.readLong(), in.readLong());
+    private static Filter.Times readLane(DataInput in) throws IOException { return new Filter.Times(in.readLong(), in.readLong(), in.readLong(), Parts.readMap(DataInput::readLong, in));
     }
 
     private static void writeItem(ItemSnapshot item, DataOutput out) throws IOException {
@@ -122,7 +141,8 @@ public final class StateFormat<T> {
         out.writeLong(doubt.until());
     }
 
-    private static void writeBand(Band band, DataOutput out) throws IOException {
+    /** Without its least width, which makes it narrower until the solver has sent it again. */
+private static void writeBand(Band band, DataOutput out) throws IOException {
         for (double number : new double[] {band.width(), band.share(), band.low(), band.high(), band.shrink()}) {
             out.writeDouble(number);
         }

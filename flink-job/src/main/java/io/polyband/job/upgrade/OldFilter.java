@@ -158,7 +158,7 @@ public final class OldFilter extends AbstractStreamOperator<QueryNews>
 
     /** The items of the current lane, as of {@code clock}. */
     private List<ItemSnapshot> catchUp(Filter.Times times, long clock, List<Statement> said) throws Exception {
-        Filter filter = new Filter(new Filter.Settings(settings.staleAfter()::millisFor, 0, Filter.NEVER), said::add);
+        Filter filter = new Filter(new Filter.Settings(settings.silences(), 0, Filter.NEVER), said::add);
         filter.restore(times);
         for (byte[] saved : itemState.values()) {
             ItemSnapshot item = new OldState(saved).item();

@@ -1,5 +1,7 @@
 package io.polyband.it.audit;
 
+import io.polyband.loop.Workload;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -93,7 +95,7 @@ class AuditTest extends AuditFixture {
         List<Result> corrected = lines.stream()
                 .map(line -> ResultJson.read(line.getBytes(UTF_8)).orElseThrow())
                 .toList();
-        assertThat(Audit.of(config.queries(), topics.ticks().iterator(), corrected)
+        assertThat(Audit.of(Workload.of(config.queries()), topics.ticks().iterator(), corrected)
                         .firstViolation())
                 .isNull();
         assertThat(corrected)

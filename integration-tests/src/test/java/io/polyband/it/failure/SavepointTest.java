@@ -1,5 +1,6 @@
 package io.polyband.it.failure;
 
+import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -75,7 +76,7 @@ class SavepointTest {
                 Promise.assertKept(topics, last(before.queries()), Promise.before(changedAt, topics.ticks()));
                 Promise.assertKept(topics, last(after.queries()), Promise.from(changedAt, topics.ticks()));
                 long liveFrom = Promise.resultsOf(topics, "live").get(0).ts();
-                Promise.assertKept(topics, QueryJson.read("live", LIVE), Promise.from(liveFrom, topics.ticks()));
+                Promise.assertKept(topics, QueryJson.read("live", LIVE, Vocabulary.NONE), Promise.from(liveFrom, topics.ticks()));
 
                 assertThat(Promise.resultsOf(topics, "leaves"))
                         .map(Result::status)

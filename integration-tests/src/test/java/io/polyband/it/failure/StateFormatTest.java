@@ -1,5 +1,6 @@
 package io.polyband.it.failure;
 
+import io.polyband.config.Vocabulary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.polyband.cli.embedded.EmbeddedKafka;
@@ -45,7 +46,7 @@ class StateFormatTest {
                 long restoredAt = Fixture.START + 100L * (Fixture.SAVED_STEPS - 1) - 1_000;
                 List<Tick> ticks = Promise.from(restoredAt, topics.ticks());
                 config.queries().forEach(query -> Promise.assertKept(topics, query, ticks));
-                Promise.assertKept(topics, QueryJson.read("live", Fixture.LIVE_QUERY), ticks);
+                Promise.assertKept(topics, QueryJson.read("live", Fixture.LIVE_QUERY, Vocabulary.NONE), ticks);
                 assertThat(Promise.resultsOf(topics, "live").get(0)).satisfies(first -> {
                     assertThat(first.ts()).isEqualTo(restoredAt);
                     assertThat(first.revision()).isEqualTo("r1");

@@ -1,5 +1,6 @@
 package io.polyband.it.failure;
 
+import io.polyband.config.Vocabulary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -74,7 +75,7 @@ class UpgradeTest {
     private static void assertTheQueriesCarryOn(JobTopics topics) {
         Promise.assertKept(topics);
         long liveFrom = Promise.resultsOf(topics, "live").get(0).ts();
-        Promise.assertKept(topics, QueryJson.read("live", Fixture.LIVE_QUERY), Promise.from(liveFrom, topics.ticks()));
+        Promise.assertKept(topics, QueryJson.read("live", Fixture.LIVE_QUERY, Vocabulary.NONE), Promise.from(liveFrom, topics.ticks()));
         // Had it started afresh, it would have published the first result a second time.
         assertThat(Promise.resultsOf(topics, "product"))
                 .filteredOn(result -> result.ts() == Fixture.START)

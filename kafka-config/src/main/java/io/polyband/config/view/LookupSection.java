@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads a view's {@code lookup}. */
-final class LookupSection {
+public final class LookupSection {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
     private static final int HTTP_CONCURRENCY = 16;
     private static final int JDBC_CONCURRENCY = 4;
@@ -82,13 +82,7 @@ final class LookupSection {
 
     private static Backend jdbc(YamlValue value) {
         Mapping jdbc = value.mapping("url", "user", "password", "query");
-        String url = jdbc.require("url").text();
-        if (!url.startsWith("jdbc:")) {
-            throw jdbc.require("url").error("expected a JDBC url, such as jdbc:postgresql://host:5432/database");
-        }
-        if (url.matches("jdbc:postgresql://[^/?]*@.*")) {
-            throw jdbc.require("url").error("give credentials as 'user' and 'password', not before the host");
-        }
+        String url = jdbcUrl(jdbc);
         String query = jdbc.require("query").text();
         if (!query.contains("?") || query.contains(ViewSettings.KEY)) {
             throw jdbc.require("query").error("write ? where the key goes, as in: select a from t where id = ?");
@@ -98,6 +92,18 @@ final class LookupSection {
                 jdbc.get("user").map(YamlValue::text).orElse(null),
                 jdbc.get("password").map(YamlValue::text).orElse(null),
                 query);
+    }
+
+    /** The checked address of a {@code jdbc} mapping. No error quotes it. */
+    public static String jdbcUrl(Mapping jdbc) {
+        String url = jdbc.require("url").text();
+        if (!url.startsWith("jdbc:")) {
+            throw jdbc.require("url").error("expected a JDBC url, such as jdbc:postgresql://host:5432/database");
+        }
+        if (url.matches("jdbc:postgresql://[^/?]*@.*")) {
+            throw jdbc.require("url").error("give credentials as 'user' and 'password', not before the host");
+        }
+        return url;
     }
 
     private static RateLimit rate(String text) {

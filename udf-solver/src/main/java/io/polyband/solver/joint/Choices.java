@@ -79,6 +79,9 @@ public final class Choices implements Policy {
     }
 
     @Override
+public boolean reads(String item) { return items.containsKey(item) || joint.reads(item); }
+
+@Override
     public void remove(String id) {
         joint.remove(id);
         end(contests.remove(id));

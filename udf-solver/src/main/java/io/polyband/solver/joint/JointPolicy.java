@@ -107,6 +107,9 @@ public final class JointPolicy implements Policy, Bargainer {
     }
 
     @Override
+public boolean reads(String item) { return bandOf(item) != null; }
+
+@Override
     public void remove(String id) {
         drop(id);
     }
@@ -217,7 +220,7 @@ public final class JointPolicy implements Policy, Bargainer {
             return Map.of();
         }
         Map<String, Quote> quotes = new HashMap<>();
-        shared.forEach(source -> quotes.put(source.name, source.quote()));
+        shared.forEach(source -> quotes.put(source.name, source.readers.size() == 0 ? Quote.NONE : source.quote()));
         return quotes;
     }
 

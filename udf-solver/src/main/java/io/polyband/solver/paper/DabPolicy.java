@@ -51,7 +51,7 @@ final class DabPolicy implements Policy {
 
     /** A percent bound depends on the whole query's value, so its halves cannot be recomputed apart. */
     private List<List<Part>> split(Query query, Expression expression, List<String> items) {
-        List<Part> parts = Part.splitInProportion(expression, query.expression().length(), items, settings.signs());
+        List<Part> parts = Part.splitInProportion(expression, query.formula().length(), items, settings.signs());
         return parts.isEmpty() || query.bound().isPercent()
                 ? List.of(parts)
                 : parts.stream().map(List::of).toList();
@@ -63,6 +63,9 @@ final class DabPolicy implements Policy {
     }
 
     @Override
+public boolean reads(String item) { return roster.reads(item); }
+
+@Override
     public void remove(String id) {
         roster.remove(id);
     }

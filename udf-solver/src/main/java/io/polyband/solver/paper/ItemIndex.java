@@ -164,7 +164,9 @@ final class ItemIndex {
         waiting = emptied(waiting);
     }
 
-    boolean isSettled() {
+    boolean reads(String item) { TrackedItem source = sources.get(item); return source != null && source.readers.size() > 0; }
+
+boolean isSettled() {
         return due.isEmpty() && touched.isEmpty() && waiting.isEmpty();
     }
 

@@ -44,11 +44,11 @@ public final class PaperPolicies {
         backend.requireAvailable();
         Map<String, Integer> numbers = new HashMap<>();
         List<DriftLimit> all = new ArrayList<>();
-        for (Query query : queries) {
+        for (Query query : queries.stream().filter(each -> !each.isFamily()).toList()) {
             Expression expression = query.tree();
             List<String> items = Formula.of(expression).items();
             for (Part part :
-                    Part.splitInProportion(expression, query.expression().length(), items, settings.signs())) {
+                    Part.splitInProportion(expression, query.formula().length(), items, settings.signs())) {
                 DriftLimit constraint =
                         part.constraint(slot -> numbers.computeIfAbsent(items.get(slot), unseen -> numbers.size()), 1);
                 requireFits(settings, List.of(constraint), "query '" + query.id() + "'");

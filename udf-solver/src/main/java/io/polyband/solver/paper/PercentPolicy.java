@@ -50,6 +50,9 @@ final class PercentPolicy implements Policy {
     }
 
     @Override
+public boolean reads(String item) { return roster.reads(item); }
+
+@Override
     public void remove(String id) {
         forgetShare(id);
         roster.remove(id);

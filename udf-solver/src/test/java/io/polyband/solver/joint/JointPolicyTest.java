@@ -13,7 +13,7 @@ import io.polyband.loop.Audit;
 import io.polyband.query.Alert;
 import io.polyband.query.Bound;
 import io.polyband.query.Query;
-import io.polyband.solver.ExactPolicy;
+import io.polyband.band.ExactPolicy;
 import io.polyband.solver.Policies;
 import io.polyband.solver.Replay;
 import java.util.ArrayList;
@@ -183,3 +183,4 @@ class JointPolicyTest {
         return ticks;
     }
 }
+

@@ -26,13 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Looks keys up in a database, through a pool of read-only connections. The key is always a bound parameter. */
 public final class JdbcService implements Service {
-    private static final String POSTGRESQL = "jdbc:postgresql:";
-    private static final long SHORTEST_POOL_WAIT_MILLIS = 250;
-
     private final JdbcEndpoint endpoint;
-    private final Duration timeout;
     private final int concurrency;
-    private final HikariDataSource pool;
+    private final Database database;
     private final ExecutorService threads;
     private volatile int parameters = -1;
 
@@ -43,42 +39,9 @@ public final class JdbcService implements Service {
      */
     public JdbcService(JdbcEndpoint endpoint, Duration timeout, int concurrency) {
         this.endpoint = endpoint;
-        this.timeout = timeout;
         this.concurrency = concurrency;
-        try {
-            pool = new HikariDataSource(poolSettings());
-        } catch (RuntimeException mayQuoteTheAddress) {
-            throw new IllegalArgumentException("the JDBC url is malformed, or its driver is not on the class path");
-        }
+        database = new Database(endpoint, timeout, concurrency);
         threads = Executors.newFixedThreadPool(concurrency, Daemons.named("view-jdbc"));
-    }
-
-    private HikariConfig poolSettings() {
-        HikariConfig config = new HikariConfig();
-        config.setJdbcUrl(endpoint.url());
-        config.setUsername(endpoint.user());
-        config.setPassword(endpoint.password());
-        config.setReadOnly(true);
-        config.setMaximumPoolSize(concurrency);
-        config.setMinimumIdle(0);
-        config.setInitializationFailTimeout(-1);
-        config.setConnectionTimeout(Math.max(SHORTEST_POOL_WAIT_MILLIS, timeout.toMillis()));
-        config.setThreadFactory(Daemons.named("view-jdbc-pool"));
-        if (isPostgresql()) {
-            // DriverManager does not find a driver inside a job's jar.
-            config.setDriverClassName("org.postgresql.Driver");
-            config.addDataSourceProperty("readOnlyMode", "always");
-            config.addDataSourceProperty("socketTimeout", String.valueOf(2 * timeoutSeconds()));
-            // The driver logs an address that it cannot parse, so the parameters, with any password, go separately.
-            String[] parts = endpoint.url().split("\\?", 2);
-            config.setJdbcUrl(parts[0]);
-            for (String parameter : parts.length == 2 ? parts[1].split("&", -1) : new String[0]) {
-                String[] pair = parameter.split("=", 2);
-                config.addDataSourceProperty(
-                        pair[0], pair.length == 2 ? URLDecoder.decode(pair[1], StandardCharsets.UTF_8) : "");
-            }
-        }
-        return config;
     }
 
     @Override
@@ -102,16 +65,16 @@ public final class JdbcService implements Service {
     }
 
     private Reply query(String key) {
-        try (Connection connection = pool.getConnection();
+        try (Connection connection = database.connect();
                 PreparedStatement statement = connection.prepareStatement(endpoint.query())) {
-            statement.setQueryTimeout(timeoutSeconds());
+            statement.setQueryTimeout(database.timeoutSeconds());
             statement.setMaxRows(2);
             if (parameters < 0) {
                 parameters = statement.getParameterMetaData().getParameterCount();
             }
             for (int i = 1; i <= parameters; i++) {
                 // Left untyped, the key is read by PostgreSQL as whatever the column is: text, a number, a UUID.
-                statement.setObject(i, key, isPostgresql() ? Types.OTHER : Types.VARCHAR);
+                statement.setObject(i, key, database.isPostgresql() ? Types.OTHER : Types.VARCHAR);
             }
             try (ResultSet rows = statement.executeQuery()) {
                 if (!rows.next()) {
@@ -121,7 +84,7 @@ public final class JdbcService implements Service {
                 return rows.next() ? new Reply.Failed(Fault.KEY, "the query gave more than one row for a key") : reply;
             }
         } catch (SQLException e) {
-            return failure(e);
+            return Database.failure(e);
         }
     }
 
@@ -161,36 +124,9 @@ public final class JdbcService implements Service {
         return new Value.Text(row.getString(column));
     }
 
-    /** Sorts an error by its SQLSTATE. Only a fault in the query is quoted; other messages may hold credentials. */
-    private static Reply failure(SQLException error) {
-        String state = Objects.requireNonNullElse(error.getSQLState(), "08000");
-        String code = " (SQLSTATE " + state + ")";
-        if (state.startsWith("28")) {
-            return new Reply.Failed(Fault.REFUSED, "the database refused the credentials" + code);
-        } else if (state.startsWith("42") || state.startsWith("25")) {
-            String message =
-                    String.valueOf(error.getMessage()).lines().findFirst().orElse("");
-            return new Reply.Failed(Fault.REFUSED, "the database refused the query: " + message + code);
-        } else if (state.startsWith("22")) {
-            return new Reply.Failed(Fault.KEY, "the key does not fit the query's types" + code);
-        } else if (state.equals("57014") || state.equals("HYT00")) {
-            return new Reply.Failed(Fault.PASSING, "the query timed out" + code);
-        }
-        return new Reply.Failed(
-                Fault.PASSING, (state.startsWith("08") ? "the database cannot be reached" : "the query failed") + code);
-    }
-
-    private boolean isPostgresql() {
-        return endpoint.url().startsWith(POSTGRESQL);
-    }
-
-    private int timeoutSeconds() {
-        return (int) Math.max(1, timeout.plusMillis(999).toSeconds());
-    }
-
     @Override
     public void close() {
         threads.shutdownNow();
-        pool.close();
+        database.close();
     }
 }

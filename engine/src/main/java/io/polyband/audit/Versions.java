@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Every definition that each query is known to have had, and which of them a result may answer. Not thread-safe. */
-public final class Definitions {
+public final class Versions {
     /**
      * One definition.
      *
@@ -30,8 +30,9 @@ public final class Definitions {
     private final Map<Identity, Version> byDigest = new HashMap<>();
     private final Set<String> live = new HashSet<>();
     private final Set<String> items = new HashSet<>();
+private final List<Query> families = new ArrayList<>();
 
-    public Definitions(List<Query> fileQueries) {
+    public Versions(List<Query> fileQueries) {
         for (Query query : fileQueries) {
             inFile.put(query.id(), learn(new Version(query, 0, Long.MIN_VALUE, false)));
         }
@@ -56,12 +57,23 @@ public final class Definitions {
         return inFile.containsKey(id) || live.contains(id);
     }
 
+    /** Whether a job that started now would have the query or the family that a result answers. */
+    public boolean isInForce(Result result) {
+        return result.instance() == null ? isInForce(result.query())
+                : families.stream().anyMatch(family -> isInForce(family.id()) && Digest.of(family).equals(result.digest()));
+    }
+
+    /** Every version of every family. */
+    public List<Query> families() {
+        return Collections.unmodifiableList(families);
+    }
+
     /** The ids of the topic's queries that have not been removed. */
     public Set<String> liveIds() {
         return Collections.unmodifiableSet(live);
     }
 
-    /** The items that any definition reads. */
+    /** The items that any definition reads that is no family. */
     public Set<String> items() {
         return Collections.unmodifiableSet(items);
     }
@@ -105,8 +117,12 @@ public final class Definitions {
 
     private Version learn(Version version) {
         Query query = version.query();
-        byDigest.putIfAbsent(new Identity(query.id(), Digest.of(query)), version);
-        items.addAll(query.compile().items());
+        if (query.isFamily()) {
+            families.add(query);
+        } else {
+            byDigest.putIfAbsent(new Identity(query.id(), Digest.of(query)), version);
+            items.addAll(query.compile().items());
+        }
         return version;
     }
 

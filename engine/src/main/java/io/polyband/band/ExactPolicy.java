@@ -1,6 +1,5 @@
-package io.polyband.solver;
+package io.polyband.band;
 
-import io.polyband.band.Policy;
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
 import io.polyband.query.Query;

@@ -1,0 +1,10 @@
+package io.polyband.cli.market;
+
+import java.util.function.Consumer;
+import io.polyband.filter.Tick;
+/** Made-up ticks. */
+public interface Simulation {
+
+    /** Hands over the ticks up to and including {@code ts} that it has not handed over before. */
+    void runUntil(long ts, Consumer<Tick> out);
+}

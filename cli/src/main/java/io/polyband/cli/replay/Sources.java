@@ -1,0 +1,50 @@
+package io.polyband.cli.replay;
+
+import io.polyband.config.Config;
+import java.util.function.Consumer;
+import io.polyband.definition.Definitions;
+import io.polyband.definition.Derivation;
+import java.util.function.Predicate;
+import io.polyband.job.table.TableFiles;
+import io.polyband.filter.Tick;
+import io.polyband.loop.Workload;
+/** A trace's sources. They compute what is defined {@code at: source}, and only what they measure counts as ticks. */
+public final class Sources {
+    private final Derivation derivation;
+    private final Consumer<Tick> out;
+    private final Predicate<String> isRead;
+    private long ticks;
+    private long unused;
+    private boolean used;
+
+    /** {@code isRead} is asked of each item just after its tick has gone out. */
+    public Sources(Config config, Consumer<Tick> out, Predicate<String> isRead) {
+        derivation = new Derivation(new Definitions(config.definitions()));
+        this.out = out;
+        this.isRead = isRead;
+    }
+
+    /** What a run in one thread needs of a configuration whose tables have been read. */
+    public static Workload workloadOf(Config config) {
+        return new Workload(config.queries(), TableFiles.recordsOf(config.tables()), config.ticks().silences());
+    }
+
+    public void accept(Tick tick) {
+        used = false;
+        derivation.accept(tick.item(), tick.value(), (item, value) -> {
+            out.accept(item.equals(tick.item()) ? tick : new Tick(item, tick.ts(), value));
+            used = used || isRead.test(item);
+        });
+        ticks++;
+        unused += used ? 0 : 1;
+    }
+
+    public long ticks() {
+        return ticks;
+    }
+
+    /** How many ticks were of items that no query read, even through a definition. */
+    public long unusedTicks() {
+        return unused;
+    }
+}

@@ -1,0 +1,5 @@
+/** Named formulas, and the names with placeholders by which one definition or one family stands for many. */
+@NullMarked
+package io.polyband.definition;
+
+import org.jspecify.annotations.NullMarked;
