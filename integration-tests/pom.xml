@@ -12,6 +12,10 @@
   <artifactId>integration-tests</artifactId>
   <description>Tests against a real broker, a real cluster and a real browser, and the module rules.</description>
 
+  <properties>
+    <debezium.version>3.7.1.Final</debezium.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.polyband</groupId>
@@ -22,6 +26,18 @@
       <groupId>io.polyband</groupId>
       <artifactId>view-maintenance</artifactId>
       <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-embedded</artifactId>
+      <version>${debezium.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-connector-postgres</artifactId>
+      <version>${debezium.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

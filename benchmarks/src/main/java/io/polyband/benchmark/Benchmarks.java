@@ -1,5 +1,7 @@
 package io.polyband.benchmark;
 
+import io.polyband.benchmark.speed.BookBenchmark;
+import io.polyband.benchmark.speed.FleetBenchmark;
 import io.polyband.benchmark.paper.PaperBenchmark;
 import io.polyband.benchmark.scaleout.ScaleOutBenchmark;
 import io.polyband.benchmark.soak.Soak;
@@ -30,7 +32,7 @@ import picocli.CommandLine.ScopeType;
             LatencyBenchmark.class,
             RestartBenchmark.class,
             ScaleBenchmark.class,
-            ScaleOutBenchmark.class,
+            FleetBenchmark.class, BookBenchmark.class, ScaleOutBenchmark.class,
             ViewsBenchmark.class,
             Soak.class,
             HelpCommand.class,

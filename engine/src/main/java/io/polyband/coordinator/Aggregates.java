@@ -21,7 +21,10 @@ import java.util.stream.Stream;
  */
 final class Aggregates {
     /** A row's coming or going pays for writing out so many rows for the solver, and a statement pays for one. */
-    private static final int ROWS_PER_CHANGE = 16;
+    private static final int ROWS_PER_CHANGE = 2;
+
+/** In a hurry, this share of the price will do. */
+private static final int HURRY = 64;
 
     /** So many rows are always written out at once. */
     private static final int FEW = 64;
@@ -173,9 +176,9 @@ final class Aggregates {
                 : new Expression.Product(List.of(new Expression.Operand(sum, false), new Expression.Operand(new Expression.Constant(terms.size()), true)));
     }
 
-    /** Whether writing the rows out has been paid for. In a hurry a sixteenth of the price will do. */
+    /** Whether writing the rows out has been paid for.  */
     boolean canAffordWritingOut(boolean hurry) {
-        return credit * (hurry ? ROWS_PER_CHANGE : 1) + FEW >= rows.size();
+        return credit * (hurry ? HURRY : 1) + FEW >= rows.size();
     }
 
     void payForWritingOut() {

@@ -147,6 +147,9 @@ public final class TableFile {
         Map<String, String> cells = new LinkedHashMap<>();
         for (int column = 0; column < columns.size(); column++) {
             String cell = row.cell(column);
+            if (known.contains(columns.get(column)) && (cell.contains("\n") || cell.contains("\r"))) {
+                throw new BadInputException("a cell runs over several lines; is a quote not closed?");
+            }
             boolean isNumber = numeric.contains(column) && NumberCells.isNumber(cell);
             double number = isNumber ? reader.read(cell) : Double.NaN;
             if (!columns.get(column).isEmpty()) {

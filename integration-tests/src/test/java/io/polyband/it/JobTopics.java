@@ -58,7 +58,8 @@ public final class JobTopics implements AutoCloseable {
 
     public JobTopics(Config config) {
         this.config = config;
-        Topics.ensure(config);
+        config.tables().forEach(table -> Topics.ensure(config, table));
+Topics.ensure(config);
         // It keeps what it knows of a broker that is away, and so goes on taking records.
         producer = Clients.producer(
                 config.kafka(), Map.of("metadata.recovery.strategy", "none", "delivery.timeout.ms", "300000"));
@@ -97,6 +98,11 @@ public final class JobTopics implements AutoCloseable {
 
     public void sendRaw(Topic topic, String key, byte[] value) {
         send(new ProducerRecord<>(topic.of(config.name()), key == null ? null : key.getBytes(UTF_8), value));
+    }
+
+    /** Writes a record of a table's topic. Single quotes in it stand for double ones. */
+    public void sendRow(String topic, String key, String json) {
+        send(new ProducerRecord<>(topic, key == null ? null : key.replace('\'', '"').getBytes(UTF_8), json == null ? null : json.replace('\'', '"').getBytes(UTF_8)));
     }
 
     /** Waits until the broker has all that was sent. */

@@ -1,5 +1,6 @@
 package io.polyband.it;
 
+import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -30,7 +31,7 @@ class ReplayTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"portfolio, 0", "portfolio, 5s", "portfolio, never", "arbitrage, 0", "oil-spill, 0"})
+    @CsvSource({"portfolio, 0", "portfolio, 5s", "portfolio, never", "arbitrage, 0", "oil-spill, 0", "option-book, 0"})
     void everyExampleKeepsItsBoundOnFewTicks(String example, String delay) throws IOException {
         JsonNode summary =
                 summary(Command.run("replay", EXAMPLES.resolve(example + ".yaml"), "--ticks", ticks, "--delay", delay));
@@ -67,6 +68,29 @@ class ReplayTest {
         assertThat(Files.readAllLines(results)).hasSize(summary.path("results").asInt());
         assertThat(Files.readAllLines(messages))
                 .hasSize(summary.path("messages").asInt());
+    }
+
+    @Test
+    void thePumpsComeAndGoOnFewTicks() throws IOException {
+        Path pumps = Files.writeString(folder.resolve("pumps.csv"), Command.run("simulate", "--fleet").out());
+        Path summaries = folder.resolve("summaries.jsonl");
+
+        JsonNode summary = summary(Command.run("replay", EXAMPLES.resolve("pumps.yaml"), "--ticks", pumps, "--summaries", summaries));
+
+        assertThat(summary.path("messages").asInt()).isLessThan(summary.path("ticks").asInt() / 10);
+        assertThat(Files.readAllLines(summaries)).hasSize(5);
+    }
+
+    @Test
+    void theMarginBookHasACallButNoneAtItsSplit() throws IOException {
+        Path results = folder.resolve("margin.jsonl");
+
+        summary(Command.run("replay", EXAMPLES.resolve("margin-book.yaml"), "--ticks", EXAMPLES.resolve("margin-book-ticks.csv"), "--results", results));
+
+        assertThat(Files.readAllLines(results))
+                .noneMatch(line -> line.contains(Long.toString(Instant.parse("2025-02-13T14:35:00Z").toEpochMilli())))
+                .anyMatch(line -> line.contains("nav.A1") && line.contains("\"margin-call\":\"yes\""))
+                .anyMatch(line -> line.contains("nav.A3") && line.contains("removed"));
     }
 
     @Test

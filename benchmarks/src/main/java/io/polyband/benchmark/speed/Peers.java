@@ -76,6 +76,13 @@ final class Peers {
 
     /** The exact value of every query in Flink SQL, tick by tick or in batches of 100 ms. */
     static void sql(StreamExecutionEnvironment env, Config config, boolean miniBatch) {
+        StreamTableEnvironment tables = withTicks(env, config, miniBatch);
+        tables.createTemporaryView("terms", env.fromData(terms(config.queries()), TERM));
+        publish(tables, SQL, config);
+    }
+
+    /** Flink SQL with the view {@code ticks}. */
+    static StreamTableEnvironment withTicks(StreamExecutionEnvironment env, Config config, boolean miniBatch) {
         StreamTableEnvironment tables = StreamTableEnvironment.create(env);
         if (miniBatch) {
             tables.getConfig().set("table.exec.mini-batch.enabled", "true");
@@ -87,8 +94,12 @@ final class Peers {
                 ticks(env, config, WatermarkStrategy.noWatermarks(), true)
                         .map(tick -> Row.of(tick.item(), tick.ts(), tick.value()), TICK),
                 Schema.newBuilder().columnByExpression("arrival", "PROCTIME()").build());
-        tables.createTemporaryView("terms", env.fromData(terms(config.queries()), TERM));
-        tables.toChangelogStream(tables.sqlQuery(SQL), Schema.derived(), ChangelogMode.upsert())
+        return tables;
+    }
+
+    /** Writes the changes of a query for ids and values as results. */
+    static void publish(StreamTableEnvironment tables, String query, Config config) {
+        tables.toChangelogStream(tables.sqlQuery(query), Schema.derived(), ChangelogMode.upsert())
                 .filter(row -> row.getKind() != RowKind.DELETE)
                 .map(
                         row -> result(Objects.requireNonNull(row.getFieldAs(0)), 0, row.<Double>getFieldAs(1)),
