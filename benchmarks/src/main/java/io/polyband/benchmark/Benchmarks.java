@@ -1,11 +1,11 @@
 package io.polyband.benchmark;
 
-import io.polyband.benchmark.speed.BookBenchmark;
-import io.polyband.benchmark.speed.FleetBenchmark;
 import io.polyband.benchmark.paper.PaperBenchmark;
 import io.polyband.benchmark.scaleout.ScaleOutBenchmark;
 import io.polyband.benchmark.soak.Soak;
 import io.polyband.benchmark.solver.SolverBenchmark;
+import io.polyband.benchmark.speed.BookBenchmark;
+import io.polyband.benchmark.speed.FleetBenchmark;
 import io.polyband.benchmark.speed.LatencyBenchmark;
 import io.polyband.benchmark.speed.RestartBenchmark;
 import io.polyband.benchmark.speed.ScaleBenchmark;
@@ -32,7 +32,9 @@ import picocli.CommandLine.ScopeType;
             LatencyBenchmark.class,
             RestartBenchmark.class,
             ScaleBenchmark.class,
-            FleetBenchmark.class, BookBenchmark.class, ScaleOutBenchmark.class,
+            FleetBenchmark.class,
+            BookBenchmark.class,
+            ScaleOutBenchmark.class,
             ViewsBenchmark.class,
             Soak.class,
             HelpCommand.class,

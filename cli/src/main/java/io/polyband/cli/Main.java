@@ -1,11 +1,11 @@
 package io.polyband.cli;
 
-import io.polyband.cli.client.TableCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.cli.audit.AuditCommand;
 import io.polyband.cli.client.FeedCommand;
 import io.polyband.cli.client.QueryCommand;
+import io.polyband.cli.client.TableCommand;
 import io.polyband.cli.client.TopicsCommand;
 import io.polyband.cli.client.WatchCommand;
 import io.polyband.cli.dashboard.DashboardCommand;
@@ -55,7 +55,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             TopicsCommand.class,
             FeedCommand.class,
             WatchCommand.class,
-            QueryCommand.class, TableCommand.class,
+            QueryCommand.class,
+            TableCommand.class,
             DashboardCommand.class,
             AuditCommand.class,
             ReplayCommand.class,

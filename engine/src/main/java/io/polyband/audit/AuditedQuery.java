@@ -1,12 +1,11 @@
 package io.polyband.audit;
 
 import io.polyband.audit.CorrectedHistory.Origin;
-import io.polyband.audit.Versions.Version;
 import io.polyband.audit.Finding.UncheckedStretch;
+import io.polyband.audit.Versions.Version;
 import io.polyband.coordinator.Result;
 import io.polyband.coordinator.Result.Status;
 import io.polyband.query.Alert;
-import io.polyband.query.Query;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -27,7 +26,7 @@ final class AuditedQuery {
     private final Versions definitions;
     private final AuditedItems items;
     private final @Nullable AuditedFamilies families;
-private final Tally tally;
+    private final Tally tally;
     private final FalseWatch falseWatch;
     private final @Nullable Corrector corrector;
     private List<AlertWatch> alertWatches = List.of();
@@ -51,11 +50,17 @@ private final Tally tally;
     /** Whether the query is listed for the next judgement. */
     boolean touched;
 
-    AuditedQuery(String id, Versions definitions, AuditedItems items, @Nullable AuditedFamilies families, Tally tally, @Nullable Corrector corrector) {
+    AuditedQuery(
+            String id,
+            Versions definitions,
+            AuditedItems items,
+            @Nullable AuditedFamilies families,
+            Tally tally,
+            @Nullable Corrector corrector) {
         this.id = id;
         this.definitions = definitions;
         this.items = items;
-this.families = families;
+        this.families = families;
         this.tally = tally;
         this.corrector = corrector;
         falseWatch = new FalseWatch(id, tally);
@@ -63,7 +68,9 @@ this.families = families;
     }
 
     /** Follows a definition's truth before there is any result. */
-    void expect(Truth expected) { follow(expected); }
+    void expect(Truth expected) {
+        follow(expected);
+    }
 
     /** Leaves the query unchecked until its next result. */
     void suspend() {
@@ -134,7 +141,11 @@ this.families = families;
         } else {
             falseWatch.falseNow(falsehood, standing, actual);
         }
-        if (actual instanceof InstanceTruth && !alertWatches.stream().map(AlertWatch::alert).toList().equals(actual.query().alerts())) {
+        if (actual instanceof InstanceTruth
+                && !alertWatches.stream()
+                        .map(AlertWatch::alert)
+                        .toList()
+                        .equals(actual.query().alerts())) {
             watch(actual.query().alerts());
         }
         boolean missesAlert = false;
@@ -172,7 +183,9 @@ this.families = families;
 
     /** Whether the result has no value, or calls items silent that have all ticked since. */
     private boolean lacksTicks(Result standing, Truth actual) {
-        if (standing.status() != Status.STALE || actual instanceof InstanceTruth) { return !standing.hasValue(); }
+        if (standing.status() != Status.STALE || actual instanceof InstanceTruth) {
+            return !standing.hasValue();
+        }
         Result.Fault fault = standing.fault();
         return (fault == null || fault.items().isEmpty())
                 ? actual.items().stream().allMatch(this::hasTickedSinceStale)
@@ -191,8 +204,9 @@ this.families = families;
         Truth likeliest = null;
         int number = version;
         for (Version candidate : definitions.candidates(answer, writtenAt, version)) {
-            Truth other =
-                    truth instanceof FormulaTruth && truth.query().equals(candidate.query()) ? truth : items.truthOf(candidate.query());
+            Truth other = truth instanceof FormulaTruth && truth.query().equals(candidate.query())
+                    ? truth
+                    : items.truthOf(candidate.query());
             boolean fits = Falsehood.of(answer, other) == null;
             if (fits || likeliest == null) {
                 likeliest = other;

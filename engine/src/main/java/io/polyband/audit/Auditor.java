@@ -1,15 +1,15 @@
 package io.polyband.audit;
 
-import java.util.Collections;
-import java.util.IdentityHashMap;
-import java.util.Set;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
 import io.polyband.query.Query;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +50,8 @@ public final class Auditor {
     private final Map<String, AuditedQuery> queries = new LinkedHashMap<>();
     private final List<AuditedQuery> touched = new ArrayList<>();
     private final @Nullable AuditedFamilies families;
-private final Set<Query> expectedFamilies = Collections.newSetFromMap(new IdentityHashMap<>());
-private long time = Long.MIN_VALUE;
+    private final Set<Query> expectedFamilies = Collections.newSetFromMap(new IdentityHashMap<>());
+    private long time = Long.MIN_VALUE;
     private long firstJudged = Long.MAX_VALUE;
     private boolean isTickTime;
 
@@ -62,7 +62,10 @@ private long time = Long.MIN_VALUE;
      * @param history null if no corrected history is wanted
      */
     public Auditor(
-            Versions definitions, Predicate<String> lost, RecordedRows rows, Window window,
+            Versions definitions,
+            Predicate<String> lost,
+            RecordedRows rows,
+            Window window,
             Consumer<Finding> findings,
             @Nullable CorrectedHistory history) {
         this.definitions = definitions;
@@ -70,7 +73,10 @@ private long time = Long.MIN_VALUE;
         this.history = history;
         items = new AuditedItems(definitions.items(), lost);
         tally = new Tally(findings);
-        families = definitions.families().isEmpty() ? null : new AuditedFamilies(definitions.families(), rows, tally, this::instanceChanged, this::instancesSettled);
+        families = definitions.families().isEmpty()
+                ? null
+                : new AuditedFamilies(
+                        definitions.families(), rows, tally, this::instanceChanged, this::instancesSettled);
         if (families != null && rows.ticksLostUntil() != Long.MIN_VALUE) {
             families.instances.lose(rows.ticksLostUntil());
         }
@@ -78,7 +84,11 @@ private long time = Long.MIN_VALUE;
 
     /** Counts one of the definitions from the start, and not only from its first result. Call it before all else. */
     public void expect(Query query) {
-        if (query.isFamily()) { expectedFamilies.add(query); } else { touch(query.id()).expect(items.truthOf(query)); }
+        if (query.isFamily()) {
+            expectedFamilies.add(query);
+        } else {
+            touch(query.id()).expect(items.truthOf(query));
+        }
     }
 
     /** Reports a query as unchecked up to its first result. Call it before any tick or result. */

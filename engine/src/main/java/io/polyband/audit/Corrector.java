@@ -5,7 +5,6 @@ import io.polyband.coordinator.Result;
 import io.polyband.coordinator.Result.Fault;
 import io.polyband.coordinator.Result.Status;
 import io.polyband.query.Alert;
-import io.polyband.query.Digest;
 import io.polyband.query.Query;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -72,8 +71,8 @@ final class Corrector {
                 standing == null ? query.revision() : standing.revision(),
                 verdicts,
                 null,
-                truth.digest(), standing == null ? Result.NO_RUN : standing.run(), standing == null ? null : standing.instance());
+                truth.digest(),
+                standing == null ? Result.NO_RUN : standing.run(),
+                standing == null ? null : standing.instance());
     }
-
-    
 }

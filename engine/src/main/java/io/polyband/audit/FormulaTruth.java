@@ -1,10 +1,9 @@
 package io.polyband.audit;
 
-import io.polyband.query.Digest;
 import io.polyband.expression.Enclosure;
 import io.polyband.expression.Formula;
 import io.polyband.expression.MeanValueForm;
-import io.polyband.query.Alert;
+import io.polyband.query.Digest;
 import io.polyband.query.Query;
 import java.util.List;
 import java.util.function.Function;
@@ -61,7 +60,9 @@ final class FormulaTruth implements Truth {
         if (has(AuditedItem.State.LOST)) {
             kind = Kind.LOST;
         } else if (!enclosure.isDefined()) {
-            boolean certain = (has(AuditedItem.State.MISSING) && (enclosure.lacksAnItem() || !enclosure.formula().chooses())) || (!has(AuditedItem.State.BANDED) && !Double.isFinite(enclosure.value()));
+            boolean certain = (has(AuditedItem.State.MISSING)
+                            && (enclosure.lacksAnItem() || !enclosure.formula().chooses()))
+                    || (!has(AuditedItem.State.BANDED) && !Double.isFinite(enclosure.value()));
             kind = certain ? Kind.UNDEFINED : Kind.UNDECIDABLE;
         } else if (repeatsAnItem && has(AuditedItem.State.BANDED)) {
             form.narrow(enclosure);
@@ -102,7 +103,9 @@ final class FormulaTruth implements Truth {
     }
 
     @Override
-public String digest() { return Digest.of(query); }
+    public String digest() {
+        return Digest.of(query);
+    }
 
     @Override
     public boolean restsOnLateTickSince(long ts) {

@@ -1,24 +1,26 @@
 package io.polyband.audit;
 
-import java.util.function.BooleanSupplier;
-import io.polyband.query.Digest;
-import org.jspecify.annotations.Nullable;
-import io.polyband.query.Query;
-import io.polyband.coordinator.Reading;
-import java.util.function.ToDoubleFunction;
 import static java.util.Objects.requireNonNull;
+
+import io.polyband.coordinator.Reading;
+import io.polyband.query.Digest;
+import io.polyband.query.Query;
+import java.util.function.BooleanSupplier;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+
 /** The truth of one instance of one version of a family. It is undefined while the instance does not exist. */
 final class InstanceTruth implements Truth {
     private final String digest;
     private final BooleanSupplier rowsKnown;
     private final boolean fromTicks;
-private Query query;
+    private Query query;
     private @Nullable Reading reading;
 
     InstanceTruth(String id, Query family, BooleanSupplier rowsKnown) {
         this.rowsKnown = rowsKnown;
         digest = Digest.of(family);
-fromTicks = requireNonNull(family.from()).isTicks();
+        fromTicks = requireNonNull(family.from()).isTicks();
         query = family.instance(id, null, family.alerts());
     }
 

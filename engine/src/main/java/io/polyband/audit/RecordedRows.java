@@ -1,9 +1,10 @@
 package io.polyband.audit;
 
 import io.polyband.query.From;
+import io.polyband.table.TableRow;
 import java.util.List;
 import java.util.Map;
-import io.polyband.table.TableRow;
+
 /**
  * What an audit knows of the rows of families.
  *

@@ -1,8 +1,9 @@
 package io.polyband.audit;
 
 import io.polyband.query.Alert;
-import java.util.List;
 import io.polyband.query.Query;
+import java.util.List;
+
 /** An interval that holds the true value of one version of a query or instance. What lies outside it is provably false. */
 interface Truth {
     /** How much can be said of the true value. */

@@ -30,7 +30,7 @@ public final class Versions {
     private final Map<Identity, Version> byDigest = new HashMap<>();
     private final Set<String> live = new HashSet<>();
     private final Set<String> items = new HashSet<>();
-private final List<Query> families = new ArrayList<>();
+    private final List<Query> families = new ArrayList<>();
 
     public Versions(List<Query> fileQueries) {
         for (Query query : fileQueries) {
@@ -59,8 +59,11 @@ private final List<Query> families = new ArrayList<>();
 
     /** Whether a job that started now would have the query or the family that a result answers. */
     public boolean isInForce(Result result) {
-        return result.instance() == null ? isInForce(result.query())
-                : families.stream().anyMatch(family -> isInForce(family.id()) && Digest.of(family).equals(result.digest()));
+        return result.instance() == null
+                ? isInForce(result.query())
+                : families.stream()
+                        .anyMatch(family ->
+                                isInForce(family.id()) && Digest.of(family).equals(result.digest()));
     }
 
     /** Every version of every family. */

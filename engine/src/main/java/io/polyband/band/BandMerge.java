@@ -16,9 +16,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BandMerge {
 
-    private static final class Item {
+    private record Offer(int shard, Band band) {}
+
+ private static final class Item {
         final String name;
-        final Map<Integer, Band> proposals = new TreeMap<>();
+        /** In the order of their shards. */
+        List<Offer> proposals = List.of();
+
         int shards;
 
         @Nullable
@@ -51,8 +55,15 @@ public final class BandMerge {
     }
 
     public void accept(Proposal proposal) {
-        Item item = items.computeIfAbsent(proposal.item(), Item::new);
-        item.proposals.compute(proposal.shard(), (shard, old) -> proposal.band());
+        Item item = items.computeIfAbsent(proposal.item().intern(), Item::new);
+        List<Offer> offers = new ArrayList<>(item.proposals);
+        offers.removeIf(offer -> offer.shard() == proposal.shard());
+        Band band = proposal.band();
+        if (band != null) {
+            offers.add(new Offer(proposal.shard(), band));
+            offers.sort(Comparator.comparingInt(Offer::shard));
+        }
+        item.proposals = List.copyOf(offers);
         undecided.add(item);
     }
 
@@ -81,7 +92,10 @@ public final class BandMerge {
         Band kept = item.chosen == null ? Band.fixed(stated.band()) : item.chosen;
         Band wanted = item.shards == 0
                 ? Band.EXACT
-                : item.proposals.values().stream().filter(band -> !band.equals(Band.ANY)).reduce(Band::within).orElse(kept);
+                : item.proposals.stream().map(Offer::band)
+                        .filter(band -> !band.equals(Band.ANY))
+                        .reduce(Band::within)
+                        .orElse(kept);
         if (item.proposals.size() < item.shards) {
             if (wanted.at(stated.value()) >= kept.at(stated.value())) {
                 return;

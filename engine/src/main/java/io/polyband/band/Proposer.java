@@ -1,15 +1,16 @@
 package io.polyband.band;
 
-import io.polyband.filter.Band;
-import java.util.function.Consumer;
 import io.polyband.expression.Expression;
+import io.polyband.filter.Band;
+import io.polyband.filter.Statement;
+import io.polyband.query.Query;
+import io.polyband.query.QueryChange;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import io.polyband.query.Query;
-import io.polyband.query.QueryChange;
 import java.util.Set;
-import io.polyband.filter.Statement;
+import java.util.function.Consumer;
+
 /**
  * Speaks for one shard's policy. Every item that the shard hears of gets a proposal, so that the merge need not wait.
  * A shard also hears of items that only its families might read, and of those it lets the other shards decide.
@@ -37,7 +38,10 @@ public final class Proposer {
         }
         policy.put(query);
         if (!abstained.isEmpty()) {
-            query.tree().all(Expression.Item.class).stream().map(Expression.Item::name).filter(abstained::remove).forEach(item -> news.put(item, true));
+            query.tree().all(Expression.Item.class).stream()
+                    .map(Expression.Item::name)
+                    .filter(abstained::remove)
+                    .forEach(item -> news.put(item, true));
         }
     }
 
@@ -61,7 +65,8 @@ public final class Proposer {
             }
         });
         if (!news.isEmpty()) {
-            news.forEach((item, first) -> out.accept(first ? propose(item, Band.EXACT, now) : new Proposal(item, shard, null, now)));
+            news.forEach((item, first) ->
+                    out.accept(first ? propose(item, Band.EXACT, now) : new Proposal(item, shard, null, now)));
             news = new LinkedHashMap<>();
         }
     }

@@ -42,7 +42,7 @@ public final class PartitionProgress {
     private final int rank;
     private final long lateness;
     private final boolean isTable;
-private final WriteTimes writeTimes;
+    private final WriteTimes writeTimes;
     private final NavigableSet<Long> ahead = new TreeSet<>();
     private final Deque<Stretch> unreported = new ArrayDeque<>();
     private final Deque<End> ends = new ArrayDeque<>();
@@ -77,7 +77,7 @@ private final WriteTimes writeTimes;
         this.lateness = lateness;
         writeTimes = new WriteTimes(settings.maxAhead());
         isTable = Ranks.topic(rank) >= settings.tickTopics();
-allowance = settings.startsSlowly() && !isTable ? FIRST_TICKS : Double.POSITIVE_INFINITY;
+        allowance = settings.startsSlowly() && !isTable ? FIRST_TICKS : Double.POSITIVE_INFINITY;
         topicId = start.topicId();
         offset = start.offset();
     }
@@ -234,8 +234,8 @@ allowance = settings.startsSlowly() && !isTable ? FIRST_TICKS : Double.POSITIVE_
     }
 
     Progress.Partition report() {
-        Progress.Partition report =
-                new Progress.Partition(rank, lateness, newest, recent, isLoading() ? NONE : Math.min(reportedNewest, readUntil()), silentAt);
+        Progress.Partition report = new Progress.Partition(
+                rank, lateness, newest, recent, isLoading() ? NONE : Math.min(reportedNewest, readUntil()), silentAt);
         recent = NONE;
         return report;
     }

@@ -26,9 +26,15 @@ public final class ReaderProgress {
      * @param startsSlowly whether a backlog's first ticks become progress gradually
      * @param mostWaiting how many of the reader's ticks may wait for a lagging partition
      * @param leastShare a partition's share of those is never smaller than this
-      * @param tickTopics the topics from this index on hold tables
+     * @param tickTopics the topics from this index on hold tables
      */
-    public record Settings(List<Long> lateness, long maxAhead, boolean startsSlowly, int mostWaiting, int leastShare, int tickTopics) {}
+    public record Settings(
+            List<Long> lateness,
+            long maxAhead,
+            boolean startsSlowly,
+            int mostWaiting,
+            int leastShare,
+            int tickTopics) {}
 
     private final Settings settings;
     private final long longestLateness;
@@ -97,7 +103,8 @@ public final class ReaderProgress {
     public boolean isToPause(PartitionProgress partition, Pacing pace) {
         return !pace.started()
                 || (waitingTicks(partition, pace.time()) > share()
-                        && !pace.idle().contains(partition.rank()) && !partition.isLoading());
+                        && !pace.idle().contains(partition.rank())
+                        && !partition.isLoading());
     }
 
     private long share() {
@@ -114,7 +121,7 @@ public final class ReaderProgress {
             reports.add(partition.report());
             latest = Math.max(latest, partition.latest());
             lostUntil = Math.max(lostUntil, partition.isTable() ? TickClock.NONE : partition.lostUntil());
-if (partition.takeLoss() && !partition.isTable()) {
+            if (partition.takeLoss() && !partition.isTable()) {
                 losses.add(partition.rank());
             }
         }

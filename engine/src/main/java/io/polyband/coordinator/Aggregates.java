@@ -1,20 +1,21 @@
 package io.polyband.coordinator;
 
-import java.util.ArrayList;
 import io.polyband.expression.Expression;
-import io.polyband.family.Family;
 import io.polyband.expression.Fold;
 import io.polyband.expression.Formula;
-import java.util.stream.IntStream;
+import io.polyband.expression.Operation;
+import io.polyband.family.Family;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.polyband.expression.Operation;
 import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The aggregates of one instance. A row comes, goes or moves at the cost of its own formula and a logarithm of the
  * number of rows. Not thread-safe.
@@ -23,8 +24,8 @@ final class Aggregates {
     /** A row's coming or going pays for writing out so many rows for the solver, and a statement pays for one. */
     private static final int ROWS_PER_CHANGE = 2;
 
-/** In a hurry, this share of the price will do. */
-private static final int HURRY = 64;
+    /** In a hurry, this share of the price will do. */
+    private static final int HURRY = 64;
 
     /** So many rows are always written out at once. */
     private static final int FEW = 64;
@@ -69,7 +70,9 @@ private static final int HURRY = 64;
         this.instance = instance;
         this.family = family;
         this.inputs = inputs;
-        folds = family.aggregates().stream().map(aggregate -> new Fold(aggregate.kind())).toArray(Fold[]::new);
+        folds = family.aggregates().stream()
+                .map(aggregate -> new Fold(aggregate.kind()))
+                .toArray(Fold[]::new);
     }
 
     void change(List<String> cells, int by) {
@@ -102,7 +105,8 @@ private static final int HURRY = 64;
         rows.values().forEach(row -> row.terms.forEach(inputs::detach));
     }
 
-    @Nullable StandingQuery moved(RowTerm term) {
+    @Nullable
+    StandingQuery moved(RowTerm term) {
         credit++;
         if (!term.dirty) {
             term.dirty = true;
@@ -130,7 +134,8 @@ private static final int HURRY = 64;
 
     boolean isAnyEmpty() {
         return IntStream.range(0, folds.length)
-                .anyMatch(index -> folds[index].size() == 0 && family.aggregates().get(index).kind() != Expression.Aggregate.Kind.SUM);
+                .anyMatch(index -> folds[index].size() == 0
+                        && family.aggregates().get(index).kind() != Expression.Aggregate.Kind.SUM);
     }
 
     /** The states that some row's item is in, as bits. */
@@ -165,15 +170,26 @@ private static final int HURRY = 64;
 
     /** One aggregate as a plain formula over the rows that count now. */
     Expression writtenOut(int aggregate) {
-        List<Expression> terms = counted().filter(term -> term.aggregate == aggregate).map(term -> family.term(aggregate, term.row.cells)).toList();
+        List<Expression> terms = counted()
+                .filter(term -> term.aggregate == aggregate)
+                .map(term -> family.term(aggregate, term.row.cells))
+                .toList();
         Expression.Aggregate.Kind kind = family.aggregates().get(aggregate).kind();
         if (terms.size() > 1 && (kind == Expression.Aggregate.Kind.MIN || kind == Expression.Aggregate.Kind.MAX)) {
             return new Expression.Call(kind == Expression.Aggregate.Kind.MIN ? Operation.MIN : Operation.MAX, terms);
         }
-        Expression sum = terms.isEmpty() ? new Expression.Constant(0) : terms.size() == 1 ? terms.get(0)
-                : new Expression.Sum(terms.stream().map(term -> new Expression.Operand(term, false)).toList());
-        return kind == Expression.Aggregate.Kind.SUM || terms.size() == 1 ? sum
-                : new Expression.Product(List.of(new Expression.Operand(sum, false), new Expression.Operand(new Expression.Constant(terms.size()), true)));
+        Expression sum = terms.isEmpty()
+                ? new Expression.Constant(0)
+                : terms.size() == 1
+                        ? terms.get(0)
+                        : new Expression.Sum(terms.stream()
+                                .map(term -> new Expression.Operand(term, false))
+                                .toList());
+        return kind == Expression.Aggregate.Kind.SUM || terms.size() == 1
+                ? sum
+                : new Expression.Product(List.of(
+                        new Expression.Operand(sum, false),
+                        new Expression.Operand(new Expression.Constant(terms.size()), true)));
     }
 
     /** Whether writing the rows out has been paid for.  */

@@ -45,7 +45,8 @@ record Claim(double value, double error) {
         double high = error == 0 ? value : Math.nextUp(value + error);
         Map<String, Alert.Verdict> verdicts = new LinkedHashMap<>();
         for (Alert alert : query.alerts()) {
-            verdicts.put(alert.name(), stale && !alert.judgesStale() ? Alert.Verdict.UNCERTAIN : alert.judge(low, high));
+            verdicts.put(
+                    alert.name(), stale && !alert.judgesStale() ? Alert.Verdict.UNCERTAIN : alert.judge(low, high));
         }
         return Collections.unmodifiableMap(verdicts);
     }

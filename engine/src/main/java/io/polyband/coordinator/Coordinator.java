@@ -1,23 +1,25 @@
 package io.polyband.coordinator;
 
-import io.polyband.query.Alert;
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.expression.Formula;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.polyband.query.Periods;
 import io.polyband.expression.Products;
+import io.polyband.filter.Statement;
+import io.polyband.query.Alert;
+import io.polyband.query.Periods;
 import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
 import io.polyband.query.Readers;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import io.polyband.filter.Statement;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps each query's last result true. Give it everything that takes effect at one time, then call {@link #publish}.
  * It publishes when a query's interval no longer fits inside its last result, or its status changes, so a query with
@@ -31,7 +33,8 @@ public final class Coordinator {
     public static final int SWEEPS_BEFORE_REPEAT = 4;
 
     private static final Result.Fault REMOVED = new Result.Fault("the query was removed", List.of());
-    private static final Result.Fault ENDED = new Result.Fault("the instance has no rows left, or its family has changed", List.of());
+    private static final Result.Fault ENDED =
+            new Result.Fault("the instance has no rows left, or its family has changed", List.of());
 
     /** Takes the results. */
     public interface Output {
@@ -57,7 +60,9 @@ public final class Coordinator {
     /** The ids of the instances of which the solver may have to hear. */
     private Set<String> unadvised = new LinkedHashSet<>();
 
-    public Coordinator(Output out) { this.out = out; }
+    public Coordinator(Output out) {
+        this.out = out;
+    }
 
     /** Adds or replaces a query that is no family. Its first result comes with the next {@link #publish}. */
     public void put(Query query) {
@@ -68,14 +73,17 @@ public final class Coordinator {
     public void put(Query query, @Nullable String refused) {
         StandingQuery owner = register.ownerOf(query.id());
         Formula formula = query.compile();
-        begin(new StandingQuery(query, refused, null, formula, inputs.of(formula)), owner != null && owner.instance == null ? owner : null);
+        begin(
+                new StandingQuery(query, refused, null, formula, inputs.of(formula)),
+                owner != null && owner.instance == null ? owner : null);
     }
 
     /** Removes a query and publishes its last result, even if only an earlier run knew the query. */
     public void remove(String id, long ts) {
         StandingQuery removed = register.ownerOf(id);
         if (removed == null) {
-            out.accept(new Result(id, ts, Result.Status.REMOVED, Double.NaN, Double.NaN, REMOVED, false, null, Map.of()));
+            out.accept(
+                    new Result(id, ts, Result.Status.REMOVED, Double.NaN, Double.NaN, REMOVED, false, null, Map.of()));
         } else if (removed.instance == null) {
             register.leave(removed);
             detach(removed);
@@ -151,7 +159,15 @@ public final class Coordinator {
     /** In place of publishing, hands over each instance that may have changed, whichever of them has its id. */
     public void read(Consumer<Reading> readings) {
         for (StandingQuery query : takeEnded()) {
-            readings.accept(new Reading(requireNonNull(query.instance).open.number, query.query, Reading.Kind.GONE, Double.NaN, Double.NaN, Double.NaN, false, false));
+            readings.accept(new Reading(
+                    requireNonNull(query.instance).open.number,
+                    query.query,
+                    Reading.Kind.GONE,
+                    Double.NaN,
+                    Double.NaN,
+                    Double.NaN,
+                    false,
+                    false));
         }
         for (StandingQuery query : touched) {
             if (query.touched && query.instance != null) {
@@ -192,7 +208,9 @@ public final class Coordinator {
     public void forEachInstance(BiConsumer<Query, Query> action) {
         for (StandingQuery query : register.owners()) {
             if (query.instance != null) {
-                action.accept(writtenOut(query, query.instance), query.instance.family().query());
+                action.accept(
+                        writtenOut(query, query.instance),
+                        query.instance.family().query());
             }
         }
     }
@@ -255,13 +273,17 @@ public final class Coordinator {
         Result last = query.last();
         boolean wasOk = last == null || last.status() == Result.Status.OK;
         return instance.hasUnadvisedRows()
-                && (aggregates.canAffordWritingOut(false) || ((wasOk || aggregates.canAffordWritingOut(true)) && query.isTooWide(narrower)));
+                && (aggregates.canAffordWritingOut(false)
+                        || ((wasOk || aggregates.canAffordWritingOut(true)) && query.isTooWide(narrower)));
     }
 
     private static Query writtenOut(StandingQuery standing, Instance instance) {
         standing.refresh();
-        List<Alert> known = standing.query.alerts().stream().filter(alert -> !Double.isNaN(alert.threshold())).toList();
-        return standing.query.instance(standing.query.id(), instance.writtenOut().text(), known.isEmpty() ? List.of() : known);
+        List<Alert> known = standing.query.alerts().stream()
+                .filter(alert -> !Double.isNaN(alert.threshold()))
+                .toList();
+        return standing.query.instance(
+                standing.query.id(), instance.writtenOut().text(), known.isEmpty() ? List.of() : known);
     }
 
     private List<StandingQuery> takeEnded() {
@@ -317,7 +339,8 @@ public final class Coordinator {
     private final class Stage implements Instances.Stage {
         @Override
         public StandingQuery begin(Instance instance, Query query, Formula formula) {
-            StandingQuery standing = new StandingQuery(query, instance.open.refused, instance, formula, inputs.of(formula));
+            StandingQuery standing =
+                    new StandingQuery(query, instance.open.refused, instance, formula, inputs.of(formula));
             Coordinator.this.begin(standing, instance.standing);
             return standing;
         }

@@ -1,8 +1,9 @@
 package io.polyband.coordinator;
 
-import org.jspecify.annotations.Nullable;
-import io.polyband.query.Readers;
 import io.polyband.filter.Statement;
+import io.polyband.query.Readers;
+import org.jspecify.annotations.Nullable;
+
 /** An item as the coordinator sees it: its statement in force, and the formulas that read it. */
 final class Input {
 
@@ -28,7 +29,8 @@ final class Input {
     final String name;
 
     /** The formulas that follow each of its statements in their trees, if there are any. */
-    @Nullable Readers<Term> readers;
+    @Nullable
+    Readers<Term> readers;
 
     /** Those that are screened, if there are any. */
     Screen.@Nullable Column column;
@@ -44,7 +46,7 @@ final class Input {
         statement = next.withItem(name);
         state = switch (next.kind()) {
             // An item may be let go for lack of room while a row still reads it.
-case WITHDRAWN -> isRead() && state == State.DOUBTED ? State.DOUBTED : State.ABSENT;
+            case WITHDRAWN -> isRead() && state == State.DOUBTED ? State.DOUBTED : State.ABSENT;
             case LOST -> next.hasValue() ? State.LOST : State.DOUBTED;
             case BEHIND -> next.hasValue() ? State.BEHIND : State.DOUBTED;
             case STALE -> next.hasValue() ? State.STALE : State.INVALID;
@@ -69,7 +71,8 @@ case WITHDRAWN -> isRead() && state == State.DOUBTED ? State.DOUBTED : State.ABS
         return state;
     }
 
-    @Nullable Statement statement() {
+    @Nullable
+    Statement statement() {
         return statement;
     }
 

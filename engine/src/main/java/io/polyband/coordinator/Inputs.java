@@ -1,16 +1,19 @@
 package io.polyband.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.expression.Formula;
+import io.polyband.query.Readers;
 import java.util.HashMap;
 import java.util.Map;
-import io.polyband.query.Readers;
-import static java.util.Objects.requireNonNull;
+
 /** The items that a coordinator knows of, and who reads each. Not thread-safe. */
 final class Inputs {
     private final Map<String, Input> byName = new HashMap<>();
 
     Input named(String item) {
-        return byName.computeIfAbsent(item, Input::new);
+        Input known = byName.get(item);
+        return known != null ? known : byName.computeIfAbsent(item.intern(), Input::new);
     }
 
     Input[] of(Formula formula) {

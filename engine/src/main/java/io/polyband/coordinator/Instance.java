@@ -1,21 +1,22 @@
 package io.polyband.coordinator;
 
-import io.polyband.query.Alert;
-import io.polyband.input.BadInputException;
-import java.util.Collection;
+import static java.util.Objects.requireNonNull;
+
+import io.polyband.coordinator.Result.Fault;
 import io.polyband.expression.Expression;
-import io.polyband.family.Family;
 import io.polyband.expression.Formula;
+import io.polyband.expression.Operation;
+import io.polyband.family.Family;
+import io.polyband.family.RowChange;
+import io.polyband.input.BadInputException;
+import io.polyband.query.Alert;
 import io.polyband.query.From;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.polyband.expression.Operation;
-import io.polyband.family.RowChange;
-import static java.util.Objects.requireNonNull;
-import io.polyband.coordinator.Result.Fault;
 
 /** One instance of a family: its rows, what they agree on, and what is wrong with them. Not thread-safe. */
 final class Instance {
@@ -27,8 +28,12 @@ final class Instance {
         final Map<String, Integer> faults = new LinkedHashMap<>(0);
         Map<String, String> agreed = Map.of();
 
-        @Nullable Aggregates aggregates;
-        @Nullable Flat flat;
+        @Nullable
+        Aggregates aggregates;
+
+        @Nullable
+        Flat flat;
+
         long advisedVersion = -1;
     }
 
@@ -42,7 +47,8 @@ final class Instance {
     /** How often rows have been added, less how often they have been taken away. */
     int rows;
 
-    @Nullable StandingQuery standing;
+    @Nullable
+    StandingQuery standing;
 
     /** Whether it is listed as having had rows come or go in this step. */
     boolean changed;
@@ -65,7 +71,8 @@ final class Instance {
         return open.family;
     }
 
-    @Nullable Aggregates aggregates() {
+    @Nullable
+    Aggregates aggregates() {
         return details == null ? null : details.aggregates;
     }
 
@@ -80,7 +87,10 @@ final class Instance {
             return;
         }
         for (String column : family().shared()) {
-            tally(details().tallies.computeIfAbsent(column, first -> new HashMap<>(2)), family().comparable(row.cells(), column), by);
+            tally(
+                    details().tallies.computeIfAbsent(column, first -> new HashMap<>(2)),
+                    family().comparable(row.cells(), column),
+                    by);
         }
         Aggregates aggregates = aggregates();
         if (aggregates != null) {
@@ -109,7 +119,9 @@ final class Instance {
     Expression outer() {
         Map<String, String> cells = cells();
         try {
-            return overLimit || !cells.keySet().containsAll(family().outerColumns()) ? undefined() : family().outer(cells);
+            return overLimit || !cells.keySet().containsAll(family().outerColumns())
+                    ? undefined()
+                    : family().outer(cells);
         } catch (BadInputException e) {
             // A key is at fault, and so are all rows.
             return undefined();
@@ -125,10 +137,12 @@ final class Instance {
     }
 
     /** Why it can have no value whatever its items do, or null. */
-    @Nullable Fault obstacle() {
+    @Nullable
+    Fault obstacle() {
         From from = family().from();
         if (overLimit) {
-            return fault("the family has reached its limit of %d instances in this shard (max-instances)".formatted(from.maxInstances()));
+            return fault("the family has reached its limit of %d instances in this shard (max-instances)"
+                    .formatted(from.maxInstances()));
         }
         if (details == null) {
             return family().shared().isEmpty() ? null : disagreement(family().outerColumns());
@@ -143,11 +157,13 @@ final class Instance {
     }
 
     /** Why a threshold is not known, or null. */
-    @Nullable Fault remark(List<Alert> alerts) {
+    @Nullable
+    Fault remark(List<Alert> alerts) {
         for (Alert alert : alerts) {
             if (Double.isNaN(alert.threshold())) {
                 Fault cause = disagreement(family().shared());
-                return fault("the threshold of '%s' is not known: %s".formatted(alert.name(), cause == null ? "its formula is undefined" : cause.reason()));
+                return fault("the threshold of '%s' is not known: %s"
+                        .formatted(alert.name(), cause == null ? "its formula is undefined" : cause.reason()));
             }
         }
         return null;
@@ -156,7 +172,9 @@ final class Instance {
     Result.Rows describe() {
         Map<String, String> named = keys.size() == 1 ? Map.of(family().keys().get(0), keys.get(0)) : named();
         Aggregates aggregates = aggregates();
-        return aggregates != null && family().from().skips() ? aggregates.describe(named) : new Result.Rows(named, Result.Rows.UNSAID, 0, List.of());
+        return aggregates != null && family().from().skips()
+                ? aggregates.describe(named)
+                : new Result.Rows(named, Result.Rows.UNSAID, 0, List.of());
     }
 
     /** The instance as a plain formula over the rows that count now. */
@@ -165,10 +183,14 @@ final class Instance {
     }
 
     /** That formula compiled, or null if it is known to repeat no item and a new look would cost too much. */
-    @Nullable Formula flat(Aggregates aggregates) {
+    @Nullable
+    Formula flat(Aggregates aggregates) {
         Flat flat = details().flat;
-        boolean outdated = flat == null || (flat.version() != aggregates.version
-                && (flat.formula().repeatsAnItem() || Byte.SIZE * Byte.SIZE * (aggregates.version - flat.version()) >= flat.formula().size()));
+        boolean outdated = flat == null
+                || (flat.version() != aggregates.version
+                        && (flat.formula().repeatsAnItem()
+                                || Byte.SIZE * Byte.SIZE * (aggregates.version - flat.version())
+                                        >= flat.formula().size()));
         if (outdated) {
             flat = new Flat(aggregates.version, Formula.of(writtenOut()));
             details().flat = flat;
@@ -191,13 +213,18 @@ final class Instance {
 
     private Expression writtenOut(Expression node) {
         int aggregate = node instanceof Expression.Item item ? family().aggregateOf(item.name()) : -1;
-        return aggregate < 0 ? node.map(this::writtenOut) : requireNonNull(aggregates()).writtenOut(aggregate);
+        return aggregate < 0
+                ? node.map(this::writtenOut)
+                : requireNonNull(aggregates()).writtenOut(aggregate);
     }
 
     private @Nullable Fault disagreement(Collection<String> columns) {
         for (String column : columns) {
             if (!family().keys().contains(column) && (details == null || !details.agreed.containsKey(column))) {
-                return fault(rows == 0 ? "there is no row to give {" + column + "}" : "{" + column + "} is not the same in all of the instance's rows");
+                return fault(
+                        rows == 0
+                                ? "there is no row to give {" + column + "}"
+                                : "{" + column + "} is not the same in all of the instance's rows");
             }
         }
         return null;

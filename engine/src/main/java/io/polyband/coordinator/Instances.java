@@ -1,19 +1,21 @@
 package io.polyband.coordinator;
 
-import java.util.ArrayList;
-import io.polyband.input.Excerpt;
+import static java.util.Objects.requireNonNull;
+
+import io.polyband.expression.Formula;
 import io.polyband.family.Family;
 import io.polyband.family.FamilyChange;
-import io.polyband.expression.Formula;
+import io.polyband.family.RowChange;
+import io.polyband.input.Excerpt;
+import io.polyband.query.Query;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.polyband.query.Query;
-import io.polyband.family.RowChange;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+
 /** Makes and ends a shard's instances as their rows come and go. Not thread-safe. */
 final class Instances {
     /** Where the instances' queries stand. */
@@ -28,7 +30,7 @@ final class Instances {
 
     private final Inputs inputs;
     private final Stage stage;
-    
+
     private final Map<Integer, OpenFamily> families = new HashMap<>();
     private final List<Instance> changed = new ArrayList<>();
     private final Set<Instance> changedLate = new HashSet<>();
@@ -36,7 +38,6 @@ final class Instances {
     Instances(Inputs inputs, Stage stage) {
         this.inputs = inputs;
         this.stage = stage;
-        
     }
 
     /** Takes a step's families and rows. A family that ends does so last, so each instance that it had is removed. */
@@ -46,7 +47,7 @@ final class Instances {
             if (query != null) {
                 OpenFamily open = new OpenFamily(change.number(), query, change.refused());
                 families.put(change.number(), open);
-                if (open.family.keys().isEmpty() ) {
+                if (open.family.keys().isEmpty()) {
                     instance(open, List.of());
                 }
             }
@@ -57,7 +58,10 @@ final class Instances {
         changedLate.clear();
         for (FamilyChange change : changes) {
             if (change.query() == null) {
-                requireNonNull(families.remove(change.number())).instances.values().forEach(this::end);
+                requireNonNull(families.remove(change.number()))
+                        .instances
+                        .values()
+                        .forEach(this::end);
             }
         }
     }
@@ -73,14 +77,18 @@ final class Instances {
         }
         if (row.isDoubt()) {
             String before = open.doubt();
-            open.doubts.merge(requireNonNull(row.fault()), row.adds() ? 1 : -1, (count, more) -> count + more == 0 ? null : count + more);
+            open.doubts.merge(
+                    requireNonNull(row.fault()),
+                    row.adds() ? 1 : -1,
+                    (count, more) -> count + more == 0 ? null : count + more);
             if (!Objects.equals(before, open.doubt())) {
                 open.instances.values().forEach(this::list);
             }
             return;
         }
         int keys = open.family.keys().size();
-        Instance instance = instance(open, keys == row.cells().size() ? row.cells() : row.cells().subList(0, keys));
+        Instance instance = instance(
+                open, keys == row.cells().size() ? row.cells() : row.cells().subList(0, keys));
         instance.change(row);
         if (row.late()) {
             changedLate.add(instance);
@@ -112,7 +120,8 @@ final class Instances {
         // One that came and went in this step begins all the same: an earlier run may have published it.
         if (instance.agree() || standing == null) {
             Family family = instance.family();
-            Query query = family.query().instance(Excerpt.of(family.idOf(instance.keys), Query.MAX_NAME_LENGTH), null, instance.alerts());
+            Query query = family.query()
+                    .instance(Excerpt.of(family.idOf(instance.keys), Query.MAX_NAME_LENGTH), null, instance.alerts());
             standing = stage.begin(instance, query, Formula.of(instance.outer()));
             instance.standing = standing;
             instance.unadvised = true;

@@ -1,11 +1,13 @@
 package io.polyband.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.expression.Enclosure;
 import io.polyband.expression.Formula;
 import io.polyband.expression.MeanValueForm;
-import io.polyband.query.Query;
 import io.polyband.filter.Statement;
-import static java.util.Objects.requireNonNull;
+import io.polyband.query.Query;
+
 /**
  * Finds the claim for a query whose formula is defined. Narrowing by the mean-value form costs the whole formula, so it
  * is tried only where the plain interval falls short. Scratch space that serves any number of queries in turn.

@@ -1,12 +1,13 @@
 package io.polyband.coordinator;
 
 import io.polyband.family.Family;
+import io.polyband.query.Query;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import io.polyband.query.Query;
+
 /** One version of a family in one shard. */
 final class OpenFamily {
     final int number;
@@ -28,7 +29,8 @@ final class OpenFamily {
         family = new Family(query);
     }
 
-    @Nullable String doubt() {
+    @Nullable
+    String doubt() {
         return doubts.isEmpty() ? null : doubts.keySet().iterator().next();
     }
 }

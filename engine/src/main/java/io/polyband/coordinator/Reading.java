@@ -1,6 +1,7 @@
 package io.polyband.coordinator;
 
 import io.polyband.query.Query;
+
 /**
  * What the statements say of an instance, before any bound is applied. Audits take it for the truth when every tick is
  * stated, and baselines for what they know.
@@ -10,7 +11,8 @@ import io.polyband.query.Query;
  * @param value NaN, like the interval's ends, unless the formula is defined
  * @param doubted whether ticks or rows that it rests on may be missing
  */
-public record Reading(int family, Query query, Kind kind, double value, double low, double high, boolean doubted, boolean late) {
+public record Reading(
+        int family, Query query, Kind kind, double value, double low, double high, boolean doubted, boolean late) {
 
     /** How much can be said of the value. */
     public enum Kind {

@@ -1,9 +1,9 @@
 package io.polyband.coordinator;
 
-import org.jspecify.annotations.Nullable;
+import io.polyband.coordinator.Input.State;
 import io.polyband.query.Query;
 import java.util.StringJoiner;
-import io.polyband.coordinator.Input.State;
+import org.jspecify.annotations.Nullable;
 
 /** Says in words what is wrong with a query's inputs, given their states as bits. */
 final class Reasons {
@@ -12,9 +12,11 @@ final class Reasons {
     static String forMissing(int states) {
         boolean invalid = (states & State.INVALID.bit()) != 0;
         boolean absent = (states & (State.ABSENT.bit() | State.DOUBTED.bit())) != 0;
-        return !invalid ? "an item has no tick yet"
-                : !absent ? "an item reported NaN, infinity or null"
-                : "an item has no tick yet, and another reported NaN, infinity or null";
+        return !invalid
+                ? "an item has no tick yet"
+                : !absent
+                        ? "an item reported NaN, infinity or null"
+                        : "an item has no tick yet, and another reported NaN, infinity or null";
     }
 
     static String forStale(int states, @Nullable String doubtOfRows) {

@@ -1,14 +1,16 @@
 package io.polyband.coordinator;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.function.Consumer;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+
 /**
  * Knows which query answers under each id. A plain query comes before an instance, and an older instance before a newer.
  * The others wait, without results, until the id is free. Not thread-safe.
@@ -24,7 +26,8 @@ final class Register {
         this.touch = touch;
     }
 
-    @Nullable StandingQuery ownerOf(String id) {
+    @Nullable
+    StandingQuery ownerOf(String id) {
         return owners.get(id);
     }
 

@@ -28,7 +28,9 @@ public record Result(
         @Nullable String revision,
         Map<String, Alert.Verdict> alerts,
         @Nullable String refused,
-        @Nullable String digest, long run, @Nullable Rows instance) {
+        @Nullable String digest,
+        long run,
+        @Nullable Rows instance) {
 
     /**
      * An instance's keys, and what it is made of.
@@ -39,7 +41,6 @@ public record Result(
     public record Rows(Map<String, String> keys, int rows, int skipped, List<String> lacking) {
         public static final int UNSAID = -1;
     }
-
 
     /** Below every run. */
     public static final long NO_RUN = 0;
@@ -93,16 +94,31 @@ public record Result(
 
     /** The same result, as that of a job's run. */
     public Result inRun(long number) {
-        return new Result(query, ts, status, value, error, fault, late, revision, alerts, refused, digest, number, instance);
+        return new Result(
+                query, ts, status, value, error, fault, late, revision, alerts, refused, digest, number, instance);
     }
 
     /** The same claim, as of another time. */
     public Result at(long other) {
-        return new Result(query, other, status, value, error, fault, late && other == ts, revision, alerts, refused, digest, run, instance);
+        return new Result(
+                query,
+                other,
+                status,
+                value,
+                error,
+                fault,
+                late && other == ts,
+                revision,
+                alerts,
+                refused,
+                digest,
+                run,
+                instance);
     }
 
     /** The same claim, made again as of a later time. */
     Result repeatedAt(long later) {
-        return new Result(query, later, status, value, error, fault, false, revision, alerts, refused, digest, run, instance);
+        return new Result(
+                query, later, status, value, error, fault, false, revision, alerts, refused, digest, run, instance);
     }
 }

@@ -2,6 +2,7 @@ package io.polyband.coordinator;
 
 import io.polyband.expression.Formula;
 import org.jspecify.annotations.Nullable;
+
 /** One row's part in one aggregate. */
 final class RowTerm extends Term {
     static final int OUTSIDE = -1;
@@ -28,7 +29,8 @@ final class RowTerm extends Term {
     }
 
     @Override
-    @Nullable StandingQuery moved(Input.State before, Input.State after) {
+    @Nullable
+    StandingQuery moved(Input.State before, Input.State after) {
         statesChanged |= before != after;
         return owner.moved(this);
     }
@@ -43,7 +45,9 @@ final class RowTerm extends Term {
         for (Input input : inputs) {
             all |= input.state().bit();
         }
-        int matter = skipped ? Input.State.DOUBTED.bit() : enclosure.lacksAnItem() ? Input.MISSING | Input.UNSURE : Input.UNSURE;
+        int matter = skipped
+                ? Input.State.DOUBTED.bit()
+                : enclosure.lacksAnItem() ? Input.MISSING | Input.UNSURE : Input.UNSURE;
         return all & matter;
     }
 }

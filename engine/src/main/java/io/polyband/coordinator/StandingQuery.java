@@ -1,22 +1,24 @@
 package io.polyband.coordinator;
 
-import io.polyband.query.Alert;
-import java.util.Arrays;
-import io.polyband.query.Digest;
-import io.polyband.expression.Formula;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.polyband.query.Query;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
+
 import io.polyband.coordinator.Result.Fault;
 import io.polyband.coordinator.Result.Status;
+import io.polyband.expression.Formula;
+import io.polyband.query.Alert;
+import io.polyband.query.Digest;
+import io.polyband.query.Query;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** One query's or instance's interval, its last result, and the rule for when that result no longer does. */
 final class StandingQuery extends Term {
-    private static final Fault CONTESTED = new Fault("another query or instance has this id too, and has no results", List.of());
+    private static final Fault CONTESTED =
+            new Fault("another query or instance has this id too, and has no results", List.of());
 
     final Query query;
     final @Nullable Instance instance;
@@ -73,7 +75,8 @@ final class StandingQuery extends Term {
         return this;
     }
 
-    @Nullable Result last() {
+    @Nullable
+    Result last() {
         return last;
     }
 
@@ -105,12 +108,15 @@ final class StandingQuery extends Term {
     }
 
     /** The result to publish as of {@code ts}, or null if the last one still stands. */
-    @Nullable Result evaluate(long ts, Narrower narrower) {
+    @Nullable
+    Result evaluate(long ts, Narrower narrower) {
         if (!statesChanged && Claim.reach(settledValue, enclosure.low(), enclosure.high()) <= settledError) {
             return null;
         }
         Fault obstacle = instance == null ? null : instance.obstacle();
-        Result next = obstacle != null ? unknown(ts, obstacle) : enclosure.isDefined() ? defined(ts, narrower) : undefined(ts);
+        Result next = obstacle != null
+                ? unknown(ts, obstacle)
+                : enclosure.isDefined() ? defined(ts, narrower) : undefined(ts);
         statesChanged = false;
         if (next != null) {
             last = next;
@@ -123,26 +129,49 @@ final class StandingQuery extends Term {
 
     /** Whether the bands leave it too wide for its bound or for an alert. */
     boolean isTooWide(Narrower narrower) {
-        return enclosure.isDefined() ? narrower.fallsShort(query, narrower.claim(this)) : Double.isFinite(enclosure.value());
+        return enclosure.isDefined()
+                ? narrower.fallsShort(query, narrower.claim(this))
+                : Double.isFinite(enclosure.value());
     }
 
     /** Its interval as it is. */
     Reading read(Instance own) {
         boolean defined = own.obstacle() == null && enclosure.isDefined();
-        boolean undefined = own.obstacle() != null || (!Double.isFinite(enclosure.value()) && (has(Input.MISSING) || items().noneMatch(Input::hasBand)));
+        boolean undefined = own.obstacle() != null
+                || (!Double.isFinite(enclosure.value()) && (has(Input.MISSING) || items().noneMatch(Input::hasBand)));
         boolean doubted = has(Input.UNSURE & ~Input.State.STALE.bit()) || own.open.doubt() != null;
         return defined
-                ? new Reading(own.open.number, query, Reading.Kind.DEFINED, enclosure.value(), enclosure.low(), enclosure.high(), doubted, touchedByLateTick)
-                : new Reading(own.open.number, query, undefined ? Reading.Kind.UNDEFINED : Reading.Kind.UNDECIDABLE, Double.NaN, Double.NaN, Double.NaN, doubted, touchedByLateTick);
+                ? new Reading(
+                        own.open.number,
+                        query,
+                        Reading.Kind.DEFINED,
+                        enclosure.value(),
+                        enclosure.low(),
+                        enclosure.high(),
+                        doubted,
+                        touchedByLateTick)
+                : new Reading(
+                        own.open.number,
+                        query,
+                        undefined ? Reading.Kind.UNDEFINED : Reading.Kind.UNDECIDABLE,
+                        Double.NaN,
+                        Double.NaN,
+                        Double.NaN,
+                        doubted,
+                        touchedByLateTick);
     }
 
-    @Nullable Aggregates aggregates() {
+    @Nullable
+    Aggregates aggregates() {
         return instance == null ? null : instance.aggregates();
     }
 
     private @Nullable Result undefined(long ts) {
         Aggregates aggregates = aggregates();
-        boolean lacksItems = has(Input.MISSING) && (aggregates != null || enclosure.lacksAnItem() || !enclosure.formula().chooses());
+        boolean lacksItems = has(Input.MISSING)
+                && (aggregates != null
+                        || enclosure.lacksAnItem()
+                        || !enclosure.formula().chooses());
         if (lacksItems && !statesChanged && last != null && !last.hasValue()) {
             return null;
         }
@@ -152,14 +181,23 @@ final class StandingQuery extends Term {
         if (aggregates != null && enclosure.lacksAnItem() && aggregates.isAnyEmpty()) {
             return unknown(ts, new Fault("an average, minimum or maximum has no rows", List.of()));
         }
-        return unknown(ts, fault(
-                Double.isFinite(enclosure.value()) ? "the formula may be undefined within its items' bands" : "the formula is undefined at its items' values",
-                items()));
+        return unknown(
+                ts,
+                fault(
+                        Double.isFinite(enclosure.value())
+                                ? "the formula may be undefined within its items' bands"
+                                : "the formula is undefined at its items' values",
+                        items()));
     }
 
     private @Nullable Result unknown(long ts, Fault fault) {
         Result next = result(ts, Status.UNKNOWN, Claim.NONE, fault);
-        return last != null && !last.hasValue() && fault.equals(last.fault()) && Objects.equals(next.instance(), last.instance()) ? null : next;
+        return last != null
+                        && !last.hasValue()
+                        && fault.equals(last.fault())
+                        && Objects.equals(next.instance(), last.instance())
+                ? null
+                : next;
     }
 
     private @Nullable Result defined(long ts, Narrower narrower) {
@@ -168,11 +206,25 @@ final class StandingQuery extends Term {
         Result next;
         if (has(Input.UNSURE) || doubt != null) {
             boolean sameCause = !statesChanged && last != null && last.status() == Status.STALE;
-            next = result(ts, Status.STALE, claim, sameCause ? requireNonNull(last).fault() : fault(Reasons.forStale(states(), doubt), suspects(Input.UNSURE)));
+            next = result(
+                    ts,
+                    Status.STALE,
+                    claim,
+                    sameCause
+                            ? requireNonNull(last).fault()
+                            : fault(Reasons.forStale(states(), doubt), suspects(Input.UNSURE)));
         } else if (claim.isWithinBound(query)) {
-            next = result(ts, Status.OK, claim, contested ? CONTESTED : instance == null ? null : instance.remark(query.alerts()));
+            next = result(
+                    ts,
+                    Status.OK,
+                    claim,
+                    contested ? CONTESTED : instance == null ? null : instance.remark(query.alerts()));
         } else {
-            next = result(ts, Status.DEGRADED, claim, fault(Reasons.forDegraded(query, claim), items().filter(Input::hasBand)));
+            next = result(
+                    ts,
+                    Status.DEGRADED,
+                    claim,
+                    fault(Reasons.forDegraded(query, claim), items().filter(Input::hasBand)));
         }
         boolean lastIsTrue = last != null && Claim.reach(last.value(), narrower.low(), narrower.high()) <= last.error();
         return lastIsTrue && !saysMore(next, requireNonNull(last)) ? null : next;
@@ -190,16 +242,31 @@ final class StandingQuery extends Term {
                 || !Objects.equals(next.fault(), last.fault())
                 || (next.status() != Status.OK && next.error() < last.error() / 2)
                 || next.alerts().entrySet().stream()
-                        .anyMatch(alert -> alert.getValue() != Alert.Verdict.UNCERTAIN && alert.getValue() != last.alerts().get(alert.getKey()));
+                        .anyMatch(alert -> alert.getValue() != Alert.Verdict.UNCERTAIN
+                                && alert.getValue() != last.alerts().get(alert.getKey()));
     }
 
     Result result(long ts, Status status, Claim claim, @Nullable Fault fault) {
-        Result.Rows rows = instance == null ? null : last != null && !statesChanged ? last.instance() : instance.describe();
+        Result.Rows rows =
+                instance == null ? null : last != null && !statesChanged ? last.instance() : instance.describe();
         if (rows != null && status == Status.REMOVED) {
             rows = new Result.Rows(rows.keys(), Result.Rows.UNSAID, 0, List.of());
         }
         Map<String, Alert.Verdict> alerts = claim.verdicts(query, status == Status.STALE);
-        return new Result(query.id(), ts, status, claim.value(), claim.error(), fault, touchedByLateTick, query.revision(), alerts, refused, digest, Result.NO_RUN, rows);
+        return new Result(
+                query.id(),
+                ts,
+                status,
+                claim.value(),
+                claim.error(),
+                fault,
+                touchedByLateTick,
+                query.revision(),
+                alerts,
+                refused,
+                digest,
+                Result.NO_RUN,
+                rows);
     }
 
     private boolean has(int some) {
@@ -222,7 +289,8 @@ final class StandingQuery extends Term {
 
     private Stream<Input> suspects(int states) {
         Aggregates aggregates = aggregates();
-        return (aggregates == null ? own() : Stream.concat(own(), aggregates.suspects(states))).filter(input -> input.isIn(states));
+        return (aggregates == null ? own() : Stream.concat(own(), aggregates.suspects(states)))
+                .filter(input -> input.isIn(states));
     }
 
     private Stream<Input> items() {
@@ -240,6 +308,12 @@ final class StandingQuery extends Term {
 
     /** The search for names ends early, even if they are few and occur again and again. */
     private static Fault fault(String reason, Stream<Input> atFault) {
-        return new Fault(reason, atFault.limit(10L * Fault.MAX_ITEMS).map(input -> input.name).distinct().limit(Fault.MAX_ITEMS).toList());
+        return new Fault(
+                reason,
+                atFault.limit(10L * Fault.MAX_ITEMS)
+                        .map(input -> input.name)
+                        .distinct()
+                        .limit(Fault.MAX_ITEMS)
+                        .toList());
     }
 }

@@ -1,14 +1,19 @@
 package io.polyband.coordinator;
 
-import java.util.ArrayList;
 import io.polyband.family.FamilyChange;
 import io.polyband.family.RowChange;
 import io.polyband.filter.Statement;
 import io.polyband.query.QueryChange;
+import java.util.ArrayList;
 import java.util.List;
 
 /** What takes effect together at one time. Steps never go back in time, but two can share a time. */
-public record Step(long ts, List<Statement> statements, List<QueryChange> changes, List<FamilyChange> families, List<RowChange> rows) {
+public record Step(
+        long ts,
+        List<Statement> statements,
+        List<QueryChange> changes,
+        List<FamilyChange> families,
+        List<RowChange> rows) {
 
     public Step(long ts, List<Statement> statements, List<QueryChange> changes) {
         this(ts, statements, changes, List.of(), List.of());

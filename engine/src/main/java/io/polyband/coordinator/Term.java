@@ -2,8 +2,9 @@ package io.polyband.coordinator;
 
 import io.polyband.expression.Enclosure;
 import io.polyband.expression.Formula;
-import org.jspecify.annotations.Nullable;
 import io.polyband.filter.Statement;
+import org.jspecify.annotations.Nullable;
+
 /** A formula that follows its items' statements: a query's own, or that of one row in an aggregate. */
 abstract class Term {
     final Input[] inputs;

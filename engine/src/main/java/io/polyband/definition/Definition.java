@@ -1,11 +1,12 @@
 package io.polyband.definition;
 
+import io.polyband.expression.Expression;
+import io.polyband.expression.Parser;
 import io.polyband.input.BadInputException;
 import io.polyband.input.Excerpt;
-import io.polyband.expression.Expression;
-import java.util.List;
-import io.polyband.expression.Parser;
 import java.io.Serializable;
+import java.util.List;
+
 /**
  * A named formula, which is used like an item.
  *

@@ -1,22 +1,23 @@
 package io.polyband.definition;
 
+import io.polyband.expression.Expression;
+import io.polyband.expression.Parser;
+import io.polyband.input.BadInputException;
+import io.polyband.input.Decimal;
+import io.polyband.input.Excerpt;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import io.polyband.input.BadInputException;
-import java.util.stream.Collectors;
-import io.polyband.input.Decimal;
 import java.util.Deque;
-import io.polyband.input.Excerpt;
-import io.polyband.expression.Expression;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.polyband.expression.Parser;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Writes definitions out in formulas. An exact name beats a pattern, and of patterns the first wins. Immutable. */
 public final class Definitions {
     public static final Definitions NONE = new Definitions(List.of());
@@ -42,7 +43,8 @@ public final class Definitions {
     public Definitions(List<Definition> written) {
         this.written = List.copyOf(written);
         for (Definition definition : written) {
-            Entry entry = new Entry(definition, new Template(definition.name()), Parser.parseFamily(definition.expression()));
+            Entry entry =
+                    new Entry(definition, new Template(definition.name()), Parser.parseFamily(definition.expression()));
             if (entry.name().isFixed()) {
                 exact.put(definition.name(), entry);
             } else {
@@ -88,8 +90,12 @@ public final class Definitions {
         while (!open.isEmpty()) {
             for (Expression.Item item : open.remove().all(Expression.Item.class)) {
                 Template name = new Template(item.name());
-                Stream.concat(name.isFixed() ? Stream.ofNullable(exact.get(item.name())) : exact.values().stream(), patterns.stream())
-                        .filter(entry -> entry.name().mayMeet(name) && reached.add(entry.written()) && !entry.written().atSource())
+                Stream.concat(
+                                name.isFixed() ? Stream.ofNullable(exact.get(item.name())) : exact.values().stream(),
+                                patterns.stream())
+                        .filter(entry -> entry.name().mayMeet(name)
+                                && reached.add(entry.written())
+                                && !entry.written().atSource())
                         .forEach(entry -> open.add(entry.body()));
             }
         }
@@ -105,7 +111,8 @@ public final class Definitions {
         return new Opening(true, true).open(new Expression.Item(definition.name()), Map.of(), 0);
     }
 
-    @Nullable Match find(String name) {
+    @Nullable
+    Match find(String name) {
         Entry named = exact.get(name);
         if (named != null) {
             return new Match(named, Map.of());
@@ -133,10 +140,12 @@ public final class Definitions {
 
         Expression open(Expression node, Map<String, String> values, int depth) {
             if (++size > MAX_SIZE || depth > MAX_DEPTH) {
-                throw new BadInputException("with its definitions written out, the formula is too " + (size > MAX_SIZE ? "large" : "deeply nested"));
+                throw new BadInputException("with its definitions written out, the formula is too "
+                        + (size > MAX_SIZE ? "large" : "deeply nested"));
             }
             if (node instanceof Expression.Item item) {
-                String name = values.isEmpty() ? item.name() : new Template(item.name()).fill(column -> cell(values, column));
+                String name =
+                        values.isEmpty() ? item.name() : new Template(item.name()).fill(column -> cell(values, column));
                 return open(name, depth);
             }
             if (node instanceof Expression.Column column) {
@@ -154,7 +163,8 @@ public final class Definitions {
                 String way = Stream.concat(chain.stream().limit(4), Stream.of(chain.size() > 4 ? "..." : name))
                         .map(Excerpt::of)
                         .collect(Collectors.joining(" -> "));
-                throw new BadInputException("the definitions form a circle" + (chain.size() > MAX_CHAIN ? ", or a chain of more than " + MAX_CHAIN : "") + ": " + way);
+                throw new BadInputException("the definitions form a circle"
+                        + (chain.size() > MAX_CHAIN ? ", or a chain of more than " + MAX_CHAIN : "") + ": " + way);
             }
             Expression opened = open(match.entry().body(), match.values(), depth);
             chain.remove(name);
@@ -167,9 +177,13 @@ public final class Definitions {
                 return new Expression.Constant(number);
             }
             if (keepsColumns) {
-                return cell == null ? column : new Expression.Column(new Template(cell).placeholders().stream().findFirst().orElse(column.name()));
+                return cell == null
+                        ? column
+                        : new Expression.Column(new Template(cell)
+                                .placeholders().stream().findFirst().orElse(column.name()));
             }
-            throw new BadInputException("'" + column.name() + "' is " + (cell == null || cell.isEmpty() ? "empty" : "'" + Excerpt.of(cell) + "', which is not a number"));
+            throw new BadInputException("'" + column.name() + "' is "
+                    + (cell == null || cell.isEmpty() ? "empty" : "'" + Excerpt.of(cell) + "', which is not a number"));
         }
 
         private static String cell(Map<String, String> values, String column) {

@@ -1,14 +1,15 @@
 package io.polyband.definition;
 
-import java.util.ArrayList;
 import io.polyband.expression.Expression;
 import io.polyband.expression.Formula;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ObjDoubleConsumer;
 import java.util.Set;
+import java.util.function.ObjDoubleConsumer;
+
 /**
  * Does a source's part: it computes the definitions that are {@code at: source} from the ticks that it measures. A
  * pattern stands for one item for each way in which a tick fills all its placeholders. Not thread-safe.
@@ -59,7 +60,9 @@ public final class Derivation {
             out.accept(item, value);
         }
         for (Derived derived : readers.getOrDefault(item, List.of())) {
-            double[] arguments = derived.formula().items().stream().mapToDouble(read -> values.getOrDefault(read, Double.NaN)).toArray();
+            double[] arguments = derived.formula().items().stream()
+                    .mapToDouble(read -> values.getOrDefault(read, Double.NaN))
+                    .toArray();
             out.accept(derived.name(), derived.formula().valueAt(arguments));
         }
     }
@@ -72,7 +75,10 @@ public final class Derivation {
     private void derive(String name) {
         if (isComputed(name) && known.add(name)) {
             Derived derived = new Derived(name, Formula.of(definitions.atSource(name)));
-            derived.formula().items().forEach(item -> readers.computeIfAbsent(item, first -> new ArrayList<>(1)).add(derived));
+            derived.formula()
+                    .items()
+                    .forEach(item -> readers.computeIfAbsent(item, first -> new ArrayList<>(1))
+                            .add(derived));
         }
     }
 }

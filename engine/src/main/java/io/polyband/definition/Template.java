@@ -1,15 +1,16 @@
 package io.polyband.definition;
 
-import java.util.ArrayList;
 import io.polyband.input.BadInputException;
 import io.polyband.input.Excerpt;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A name with placeholders, such as <code>{pump}.volts</code>. A placeholder matches one or more characters, up to the
  * character that follows it, so matching never backtracks. Braces around anything but a word are text. Immutable.
@@ -50,7 +51,8 @@ public final class Template {
     /** Refuses a template that can be filled, but not matched. */
     public Template requireMatchable() {
         if (literals.size() > 2 && literals.subList(1, literals.size() - 1).contains("")) {
-            throw new BadInputException("in '" + Excerpt.of(text) + "' nothing tells where one placeholder ends and the next begins; put a character between them");
+            throw new BadInputException("in '" + Excerpt.of(text)
+                    + "' nothing tells where one placeholder ends and the next begins; put a character between them");
         }
         return this;
     }
@@ -77,7 +79,9 @@ public final class Template {
         for (int index = 0; index < placeholders.size(); index++) {
             String next = literals.get(index + 1);
             String known = values.get(placeholders.get(index));
-            int end = known != null ? at + known.length() : next.isEmpty() ? name.length() : name.indexOf(next.codePointAt(0), at);
+            int end = known != null
+                    ? at + known.length()
+                    : next.isEmpty() ? name.length() : name.indexOf(next.codePointAt(0), at);
             if (end <= at || !name.startsWith(next, end) || (known != null && !name.startsWith(known, at))) {
                 return null;
             }
@@ -92,7 +96,9 @@ public final class Template {
         if (isFixed() || other.isFixed()) {
             Template fixed = isFixed() ? this : other;
             Template open = isFixed() ? other : this;
-            return open.isFixed() ? text.equals(other.text) : fixed.text.startsWith(open.first()) && fixed.text.endsWith(open.last());
+            return open.isFixed()
+                    ? text.equals(other.text)
+                    : fixed.text.startsWith(open.first()) && fixed.text.endsWith(open.last());
         }
         return (first().startsWith(other.first()) || other.first().startsWith(first()))
                 && (last().endsWith(other.last()) || other.last().endsWith(last()));

@@ -12,7 +12,11 @@ import org.jspecify.annotations.Nullable;
  * @param onlyIds if changes may have been missed, the ids that the queries topic knows; any other live query has ended
  * @param inherited see {@link Inheritance#inForce}
  * @param recalled see {@link Inheritance#statements}
-   * @param families those that open or close at the epoch's beginning, in order
+ * @param families those that open or close at the epoch's beginning, in order
  */
 public record Briefing(
-        Epoch epoch, @Nullable List<String> onlyIds, List<QueryChange> inherited, List<Statement> recalled, List<FamilyChange> families) {}
+        Epoch epoch,
+        @Nullable List<String> onlyIds,
+        List<QueryChange> inherited,
+        List<Statement> recalled,
+        List<FamilyChange> families) {}

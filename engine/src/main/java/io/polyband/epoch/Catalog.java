@@ -1,10 +1,15 @@
 package io.polyband.epoch;
 
-import java.util.ArrayList;
-import io.polyband.input.BadInputException;
-import java.util.stream.Collectors;
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.family.FamilyChange;
+import io.polyband.input.BadInputException;
 import io.polyband.query.From;
+import io.polyband.query.Query;
+import io.polyband.query.QueryChange;
+import io.polyband.table.TableRow;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -12,16 +17,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import io.polyband.query.Query;
-import io.polyband.query.QueryChange;
-import java.io.Serializable;
 import java.util.Set;
-import io.polyband.table.TableRow;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import static java.util.Objects.requireNonNull;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Knows the families in force, which concern every stage, and holds back the queries that are to take effect later.
  * Plain queries pass through it to their planners.
@@ -72,20 +74,27 @@ public final class Catalog {
         this.tables = tables;
         this.saved = saved;
         for (Table table : tables) {
-            if (!table.topic().isEmpty() && !saved.tables().contains(table) && saved.tables().stream().anyMatch(old -> old.topic().equals(table.topic()))) {
-                throw new BadInputException("the saved state has read the topic '%s' for a table with another id or key than '%s' has now. Run the job once without that table, so that it is read anew"
-                        .formatted(table.topic(), table.id()));
+            if (!table.topic().isEmpty()
+                    && !saved.tables().contains(table)
+                    && saved.tables().stream().anyMatch(old -> old.topic().equals(table.topic()))) {
+                throw new BadInputException(
+                        "the saved state has read the topic '%s' for a table with another id or key than '%s' has now. Run the job once without that table, so that it is read anew"
+                                .formatted(table.topic(), table.id()));
             }
         }
     }
 
     /** As of the latest epoch, or as it was saved if the run has not started. */
     public Saved state() {
-        return saved != null ? saved : new Saved(
-                families.values().stream().map(Open::entry).toList(),
-                List.copyOf(closed),
-                scheduled.values().stream().flatMap(due -> due.values().stream()).toList(),
-                tables);
+        return saved != null
+                ? saved
+                : new Saved(
+                        families.values().stream().map(Open::entry).toList(),
+                        List.copyOf(closed),
+                        scheduled.values().stream()
+                                .flatMap(due -> due.values().stream())
+                                .toList(),
+                        tables);
     }
 
     void accept(QueryChange record) {
@@ -117,7 +126,8 @@ public final class Catalog {
         earlier.scheduled().stream().filter(change -> known.test(change.id())).forEach(this::schedule);
         return earlier.tables().stream()
                 .filter(table -> table.topic().isEmpty() || !tables.contains(table))
-                .map(table -> TableRow.forAll(table.id(), TableRow.Kind.RESET, TableRow.FROM_START, TableRow.Origin.EVERYWHERE))
+                .map(table -> TableRow.forAll(
+                        table.id(), TableRow.Kind.RESET, TableRow.FROM_START, TableRow.Origin.EVERYWHERE))
                 .toList();
     }
 
@@ -219,6 +229,9 @@ public final class Catalog {
 
     private boolean hasItsTable(Entry entry) {
         From from = requireNonNull(requireNonNull(entry.definition().query()).from());
-        return from.isTicks() || tables.stream().anyMatch(table -> table.id().equals(from.source()) && table.key().equals(from.key()));
+        return from.isTicks()
+                || tables.stream()
+                        .anyMatch(table ->
+                                table.id().equals(from.source()) && table.key().equals(from.key()));
     }
 }

@@ -1,10 +1,10 @@
 package io.polyband.epoch;
 
-import io.polyband.table.TableRow;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
 import io.polyband.query.QueryChange;
+import io.polyband.table.TableRow;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public final class Sequencer {
     private final long maxBehind;
     private final Output out;
     private final Catalog catalog;
-private List<TableRow> rows = new ArrayList<>();
+    private List<TableRow> rows = new ArrayList<>();
     private List<Flush> flushes = new ArrayList<>();
     private State state;
     private @Nullable TickClock clock;
@@ -38,7 +38,7 @@ private List<TableRow> rows = new ArrayList<>();
     private boolean resting;
 
     public Sequencer(long idleAfter, long maxBehind, State saved, Catalog catalog, Output out) {
-this.catalog = catalog;
+        this.catalog = catalog;
         this.idleAfter = idleAfter;
         this.maxBehind = maxBehind;
         this.out = out;
@@ -73,20 +73,35 @@ this.catalog = catalog;
         Inheritance inherited = start.inheritance();
         if (inherited != null) {
             state = inherited.clock();
-            open(List.of(), List.of(), new Briefing(opening(inherited.published(), now), null, inherited.inForce(), inherited.statements(), List.of()));
+            open(
+                    List.of(),
+                    List.of(),
+                    new Briefing(
+                            opening(inherited.published(), now),
+                            null,
+                            inherited.inForce(),
+                            inherited.statements(),
+                            List.of()));
         }
         List<TableRow> resets = catalog.start(start.onlyIds());
         Catalog.Changes first = catalog.take(state.time() + 1);
         List<QueryChange> changes = new ArrayList<>(inherited == null ? List.of() : inherited.pending());
         changes.addAll(first.queries());
-        open(changes, resets, new Briefing(opening(state.time(), now), start.onlyIds(), List.of(), List.of(), first.families()));
+        open(
+                changes,
+                resets,
+                new Briefing(opening(state.time(), now), start.onlyIds(), List.of(), List.of(), first.families()));
         clock = new TickClock(idleAfter, maxBehind, state.time(), state.latest());
         cut(now);
     }
 
     /** Whether results wait for an epoch. Cut one now and then all the same, for bands and for silence. */
     public boolean hasMoved() {
-        return clock != null && (clock.time() != state.time() || clock.isResting() != resting || catalog.hasRecords() || !rows.isEmpty());
+        return clock != null
+                && (clock.time() != state.time()
+                        || clock.isResting() != resting
+                        || catalog.hasRecords()
+                        || !rows.isEmpty());
     }
 
     /** Whether an epoch would bring anything new. */
@@ -104,12 +119,17 @@ this.catalog = catalog;
             long from = state.time() + 1;
             Catalog.Changes changes = catalog.take(from);
             last = catalog.nextDue() > clock.time() + (resting ? 1 : 0);
-            Epoch epoch = new Epoch(next(now), run, from, last ? clock.time() : catalog.nextDue() - 1, last && resting, false);
+            Epoch epoch = new Epoch(
+                    next(now), run, from, last ? clock.time() : catalog.nextDue() - 1, last && resting, false);
             state = new State(epoch.time(), clock.latest());
             if (epoch.horizon() >= from) {
                 catalog.published();
             }
-            out.accept(changes.queries(), rows, new Briefing(epoch, null, List.of(), List.of(), changes.families()), new Cut(epoch, clock.timeByWall(), flushes));
+            out.accept(
+                    changes.queries(),
+                    rows,
+                    new Briefing(epoch, null, List.of(), List.of(), changes.families()),
+                    new Cut(epoch, clock.timeByWall(), flushes));
             rows = new ArrayList<>();
             flushes = new ArrayList<>();
         }
@@ -129,7 +149,8 @@ this.catalog = catalog;
         return new Epoch(next(now), run, published + 1, state.time(), false, true);
     }
 
-    private void open(List<QueryChange> first, List<TableRow> resets, Briefing briefing) { out.accept(first, resets, briefing, new Cut(briefing.epoch(), TickClock.NONE, List.of()));
+    private void open(List<QueryChange> first, List<TableRow> resets, Briefing briefing) {
+        out.accept(first, resets, briefing, new Cut(briefing.epoch(), TickClock.NONE, List.of()));
     }
 
     private long next(long now) {

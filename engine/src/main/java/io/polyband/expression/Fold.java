@@ -3,6 +3,7 @@ package io.polyband.expression;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.stream.IntStream;
+
 /**
  * The sum, the least or the greatest of many intervals that come, change and go, each at the cost of a logarithm. It
  * is a complete binary tree, so no rounding error is carried from one change to the next. Not thread-safe.
@@ -39,7 +40,12 @@ public final class Fold {
 
     public void set(int place, Enclosure term) {
         boolean defined = term.isDefined();
-        Enclosure.place(nodes, capacity + place, term.value(), defined ? term.low() : Double.NaN, defined ? term.high() : Double.NaN);
+        Enclosure.place(
+                nodes,
+                capacity + place,
+                term.value(),
+                defined ? term.low() : Double.NaN,
+                defined ? term.high() : Double.NaN);
         combineAbove(place);
     }
 
@@ -69,7 +75,11 @@ public final class Fold {
             result[2] /= size();
         }
         boolean defined = Double.isFinite(result[1] - result[0]);
-        outer.move(slot, Double.isFinite(result[2]) ? result[2] : Double.NaN, defined ? result[0] : Double.NaN, defined ? result[1] : Double.NaN);
+        outer.move(
+                slot,
+                Double.isFinite(result[2]) ? result[2] : Double.NaN,
+                defined ? result[0] : Double.NaN,
+                defined ? result[1] : Double.NaN);
     }
 
     /** Adds one interval to another, with outward rounding. */
@@ -90,7 +100,9 @@ public final class Fold {
         if (kind == Expression.Aggregate.Kind.MIN || kind == Expression.Aggregate.Kind.MAX) {
             for (int end = 0; end < STRIDE; end++) {
                 double one = nodes[left + end];
-                nodes[at + end] = kind == Expression.Aggregate.Kind.MIN ? Math.min(one, nodes[right + end]) : Math.max(one, nodes[right + end]);
+                nodes[at + end] = kind == Expression.Aggregate.Kind.MIN
+                        ? Math.min(one, nodes[right + end])
+                        : Math.max(one, nodes[right + end]);
             }
         } else {
             Intervals.add(nodes, at, nodes[left], nodes[left + 1], nodes[right], nodes[right + 1]);

@@ -37,7 +37,7 @@ public final class Formula {
         this.numbers = numbers;
         this.items = items;
         this.slots = slots;
-        leaves = new int[items.size() + 1 + slots.length];
+        int[] leaves = new int[items.size() + 1 + slots.length];
         for (int slot : slots) {
             leaves[slot + 1]++;
         }
@@ -48,9 +48,8 @@ public final class Formula {
         int[] next = Arrays.copyOf(leaves, items.size());
         for (int node = 0; node < size(); node++) {
             if (operation(node) == Operation.ITEM) {
-                leaves[next[slot(node)]++] = node;
-            }
-        }
+                leaves[next[slot(node)]++] = node; } }
+ this.leaves = FormulaCompiler.shared(leaves);
     }
 
     public static Formula of(Expression expression) {

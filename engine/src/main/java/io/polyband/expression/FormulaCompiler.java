@@ -21,7 +21,8 @@ final class FormulaCompiler {
     /** Recently compiled trees, by hash. Thousands of queries tend to have a few shapes, which then stay in cache. */
     private static final AtomicReferenceArray<int[]> SHAPES = new AtomicReferenceArray<>(251);
 
-    private static final int LARGEST_SHARED = 1_000 * Formula.STRIDE;
+    private static final double[] NO_NUMBERS = {};
+ private static final int LARGEST_SHARED = 1_000 * Formula.STRIDE;
 
     private final Map<String, Integer> slots = new LinkedHashMap<>();
     private final List<Integer> occurrences = new ArrayList<>();
@@ -37,12 +38,12 @@ final class FormulaCompiler {
         compiler.append(expression);
         return new Formula(
                 shared(Arrays.copyOf(compiler.code, compiler.nodeCount * Formula.STRIDE)),
-                Arrays.copyOf(compiler.numbers, compiler.numberCount),
-                compiler.slots.keySet().stream().map(String::intern).toList(),
-                compiler.occurrences.stream().mapToInt(Integer::intValue).toArray());
+                compiler.numberCount == 0 ? NO_NUMBERS : Arrays.copyOf(compiler.numbers, compiler.numberCount),
+                List.of(compiler.slots.keySet().stream().map(String::intern).toArray(String[]::new)), shared(compiler.occurrences.stream().mapToInt(Integer::intValue).toArray()));
     }
 
-    private static int[] shared(int[] code) {
+    /** An equal array that other formulas may hold too. */
+ static int[] shared(int[] code) {
         return code.length > LARGEST_SHARED
                 ? code
                 : SHAPES.updateAndGet(

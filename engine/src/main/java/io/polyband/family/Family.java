@@ -1,32 +1,33 @@
 package io.polyband.family;
 
-import io.polyband.query.Alert;
-import io.polyband.input.BadInputException;
-import java.util.Collection;
-import io.polyband.input.Decimal;
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.definition.Definitions;
-import io.polyband.query.Digest;
-import io.polyband.input.Excerpt;
+import io.polyband.definition.Template;
 import io.polyband.expression.Expression;
+import io.polyband.expression.Expression.Aggregate;
 import io.polyband.expression.Formula;
+import io.polyband.expression.Operation;
+import io.polyband.expression.Parser;
+import io.polyband.input.BadInputException;
+import io.polyband.input.Decimal;
+import io.polyband.input.Excerpt;
+import io.polyband.query.Alert;
+import io.polyband.query.Digest;
 import io.polyband.query.From;
-import java.util.function.Function;
+import io.polyband.query.Query;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.polyband.expression.Operation;
-import io.polyband.expression.Parser;
-import io.polyband.query.Query;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.polyband.definition.Template;
-import static java.util.Objects.requireNonNull;
-import io.polyband.expression.Expression.Aggregate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A query with {@code from}, taken apart: the columns that its rows need, the instance of a row, and the formulas of
@@ -63,8 +64,12 @@ public final class Family {
         keys = id.placeholders();
         whole = query.tree();
         aggregates = List.copyOf(whole.all(Aggregate.class));
-        standIns = IntStream.range(0, aggregates.size()).mapToObj(number -> (AGGREGATE + number).intern()).toList();
-        hollow = replace(whole, aggregate -> new Aggregate(aggregate.kind(), new Expression.Constant(aggregates.indexOf(aggregate))));
+        standIns = IntStream.range(0, aggregates.size())
+                .mapToObj(number -> (AGGREGATE + number).intern())
+                .toList();
+        hollow = replace(
+                whole,
+                aggregate -> new Aggregate(aggregate.kind(), new Expression.Constant(aggregates.indexOf(aggregate))));
         outerColumns = Definitions.placeholdersIn(hollow);
         Set<String> outside = new LinkedHashSet<>(outerColumns);
         for (Alert alert : query.alerts()) {
@@ -75,7 +80,10 @@ public final class Family {
         thresholds.values().forEach(threshold -> outside.addAll(Definitions.placeholdersIn(threshold)));
         outside.removeAll(keys);
         shared = List.copyOf(outside);
-        columns = Stream.of(keys, from.key(), shared, Definitions.placeholdersIn(whole)).flatMap(Collection::stream).distinct().toList();
+        columns = Stream.of(keys, from.key(), shared, Definitions.placeholdersIn(whole))
+                .flatMap(Collection::stream)
+                .distinct()
+                .toList();
         whole.all(Expression.Item.class).forEach(item -> inNames.addAll(new Template(item.name()).placeholders()));
     }
 
@@ -84,8 +92,11 @@ public final class Family {
         Family family = new Family(query);
         Formula.of(anyRow(family.definitions.outline(family.whole)));
         family.thresholds.forEach((alert, threshold) -> {
-            if (family.definitions.outline(threshold).contains(node -> node instanceof Expression.Item || node instanceof Aggregate)) {
-                throw new BadInputException("the threshold of the alert '" + Excerpt.of(alert.name()) + "' may have numbers and columns, but no item or aggregate");
+            if (family.definitions
+                    .outline(threshold)
+                    .contains(node -> node instanceof Expression.Item || node instanceof Aggregate)) {
+                throw new BadInputException("the threshold of the alert '" + Excerpt.of(alert.name())
+                        + "' may have numbers and columns, but no item or aggregate");
             }
         });
         if (family.from.isTicks()) {
@@ -140,7 +151,11 @@ public final class Family {
 
     /** Whether a result can be wrong, and not merely missing, if some row or item has gone unnoticed. */
     public boolean needsAllRows() {
-        return !from.isTicks() || !aggregates.isEmpty() || outline().contains(node -> node instanceof Expression.Call call && call.operation() == Operation.DEFAULT);
+        return !from.isTicks()
+                || !aggregates.isEmpty()
+                || outline()
+                        .contains(
+                                node -> node instanceof Expression.Call call && call.operation() == Operation.DEFAULT);
     }
 
     /** The id of a row's instance. The cells of the keys are enough. */
@@ -162,7 +177,9 @@ public final class Family {
             if (idOf(cells).length() > Query.MAX_NAME_LENGTH) {
                 return "the instance's id is longer than " + Query.MAX_NAME_LENGTH + " characters";
             }
-            if (!from.definitions().isEmpty() && filled.contains(node -> node instanceof Expression.Call call && call.operation().chooses())) {
+            if (!from.definitions().isEmpty()
+                    && filled.contains(node -> node instanceof Expression.Call call
+                            && call.operation().chooses())) {
                 // Only the compiler knows whether a name that stands for a test is one.
                 Formula.of(anyRow(filled));
             }
@@ -175,12 +192,16 @@ public final class Family {
 
     /** The items that a usable row makes its instance read. */
     public List<String> itemsOf(List<String> cells) {
-        return definitions.open(whole, named(cells)).all(Expression.Item.class).stream().map(Expression.Item::name).toList();
+        return definitions.open(whole, named(cells)).all(Expression.Item.class).stream()
+                .map(Expression.Item::name)
+                .toList();
     }
 
     /** The items that an instance reads whatever its rows, or that any row may read without showing it in a name. */
     public List<String> fixedItems() {
-        return (from.isTicks() ? new TickPatterns(this).all() : outline().all(Expression.Item.class).stream().map(item -> new Template(item.name())))
+        return (from.isTicks()
+                        ? new TickPatterns(this).all()
+                        : outline().all(Expression.Item.class).stream().map(item -> new Template(item.name())))
                 .filter(Template::isFixed)
                 .map(Template::text)
                 .toList();
@@ -198,7 +219,9 @@ public final class Family {
 
     /** The outer formula of an instance that has these cells. */
     public Expression outer(Map<String, String> cells) {
-        return replace(definitions.open(hollow, cells), numbered -> new Expression.Item(standIns.get((int) ((Expression.Constant) numbered.term()).value())));
+        return replace(
+                definitions.open(hollow, cells),
+                numbered -> new Expression.Item(standIns.get((int) ((Expression.Constant) numbered.term()).value())));
     }
 
     /** Which aggregate an item of the outer formula stands for, or -1 if it is a real one. */
@@ -211,15 +234,20 @@ public final class Family {
         if (thresholds.isEmpty()) {
             return query.alerts();
         }
-        return query.alerts().stream().map(alert -> {
-            Expression threshold = thresholds.get(alert);
-            if (threshold == null) {
-                return alert;
-            }
-            boolean known = cells.keySet().containsAll(Definitions.placeholdersIn(threshold));
-            Formula formula = known ? Formula.of(definitions.open(threshold, cells)) : null;
-            return alert.at(formula == null || !formula.items().isEmpty() ? Double.NaN : formula.valueAt(new double[0]));
-        }).toList();
+        return query.alerts().stream()
+                .map(alert -> {
+                    Expression threshold = thresholds.get(alert);
+                    if (threshold == null) {
+                        return alert;
+                    }
+                    boolean known = cells.keySet().containsAll(Definitions.placeholdersIn(threshold));
+                    Formula formula = known ? Formula.of(definitions.open(threshold, cells)) : null;
+                    return alert.at(
+                            formula == null || !formula.items().isEmpty()
+                                    ? Double.NaN
+                                    : formula.valueAt(new double[0]));
+                })
+                .toList();
     }
 
     Definitions definitions() {

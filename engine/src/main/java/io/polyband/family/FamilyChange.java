@@ -1,9 +1,10 @@
 package io.polyband.family;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import io.polyband.query.Query;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Opens or closes one version of a family. A replacement is a new version.
  *
@@ -11,7 +12,8 @@ import io.polyband.query.Query;
  * @param query null to close it, which ends all its rows
  * @param refused why the latest replacement for it was refused, if it was
  */
-public record FamilyChange(int number, @Nullable Query query, @Nullable String refused) {
+public record FamilyChange(
+        int number, @Nullable Query query, @Nullable String refused) {
 
     public static FamilyChange close(int number) {
         return new FamilyChange(number, null, null);

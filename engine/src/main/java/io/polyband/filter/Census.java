@@ -1,18 +1,20 @@
 package io.polyband.filter;
 
+import static java.util.Objects.requireNonNull;
+
+import io.polyband.family.Family;
+import io.polyband.family.RowChange;
+import io.polyband.family.TickPatterns;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import io.polyband.family.Family;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
-import io.polyband.family.RowChange;
-import io.polyband.family.TickPatterns;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Finds the rows of families from ticks among one filter's items. An item's name gives its rows and their shards, so
  * no planner hears of them. Nothing is saved for a row, as it follows from the time of its item's last tick.
@@ -24,7 +26,8 @@ public final class Census {
     private static final double SPARE = 1.2;
 
     private static final int LEAST_ROOM = 64;
-    private static final String MISSED = "ticks were lost (deleted unread, or dropped), so a row may be missing until forget-after has passed";
+    private static final String MISSED =
+            "ticks were lost (deleted unread, or dropped), so a row may be missing until forget-after has passed";
 
     /** The way to the shards. */
     public interface Shards {
@@ -97,9 +100,13 @@ public final class Census {
 
     /** Opens a family just after the clock, in one of so many lanes. */
     public void open(Roll roll, Shards shards, int lanes) {
-        Open family = new Open(roll, shards, LEAST_ROOM + (long) (SPARE * roll.patterns().capacity() / lanes));
+        Open family = new Open(
+                roll, shards, LEAST_ROOM + (long) (SPARE * roll.patterns().capacity() / lanes));
         Filter.Times times = filter.times();
-        miss(family, times.missed().getOrDefault(roll.patterns().signature(), Math.max(times.droppedUntil(), times.lostUntil())));
+        miss(
+                family,
+                times.missed()
+                        .getOrDefault(roll.patterns().signature(), Math.max(times.droppedUntil(), times.lostUntil())));
         families.add(family);
         for (HeldItem item : List.copyOf(items)) {
             enrol(item, family);
@@ -135,7 +142,9 @@ public final class Census {
     }
 
     boolean wants(String item) {
-        return !families.isEmpty() && families.stream().anyMatch(family -> !family.roll.patterns().fits(item).isEmpty());
+        return !families.isEmpty()
+                && families.stream()
+                        .anyMatch(family -> !family.roll.patterns().fits(item).isEmpty());
     }
 
     boolean hasRoom() {
@@ -147,7 +156,8 @@ public final class Census {
     }
 
     /** Notes that a tick up to this time may have shown a row that is not known. */
-    public void miss(long until) { families.forEach(family -> miss(family, until));
+    public void miss(long until) {
+        families.forEach(family -> miss(family, until));
     }
 
     void enrol(HeldItem item) {
@@ -216,7 +226,9 @@ public final class Census {
         if (!fits.isEmpty()) {
             members += item.member == null ? 1 : 0;
             item.member = new Member(family, fits.stream().anyMatch(fit -> fit.cells() != null), item.member);
-            fits.stream().flatMapToInt(fit -> shardsOf(fit, family)).forEach(shard -> family.shards.subscribe(item.name, shard));
+            fits.stream()
+                    .flatMapToInt(fit -> shardsOf(fit, family))
+                    .forEach(shard -> family.shards.subscribe(item.name, shard));
         }
     }
 
@@ -228,7 +240,8 @@ public final class Census {
             Member member = chain;
             chain = chain.next;
             if (from.test(member.family)) {
-                IntStream.of(shardsOf(item, member.family)).forEach(shard -> member.family.shards.unsubscribe(item.name, shard));
+                IntStream.of(shardsOf(item, member.family))
+                        .forEach(shard -> member.family.shards.unsubscribe(item.name, shard));
             } else {
                 member.next = item.member;
                 item.member = member;
@@ -242,15 +255,25 @@ public final class Census {
         Open family = member.family;
         for (TickPatterns.Fit fit : family.roll.patterns().fits(item.name)) {
             if (fit.cells() != null) {
-                family.shards.send(family.shards.of(requireNonNull(fit.instance())),
-                        new RowChange(family.roll.number(), ts, member.alive, fit.cells(), family.roll.patterns().faultOf(fit.cells()), late));
+                family.shards.send(
+                        family.shards.of(requireNonNull(fit.instance())),
+                        new RowChange(
+                                family.roll.number(),
+                                ts,
+                                member.alive,
+                                fit.cells(),
+                                family.roll.patterns().faultOf(fit.cells()),
+                                late));
             }
         }
     }
 
     private void miss(Open family, long until) {
         family.missedUntil = Math.max(family.missedUntil, until);
-        if (until != Long.MIN_VALUE && family.roll.needsAllRows() && !family.doubted && family.after(until) > filter.clock() + 1) {
+        if (until != Long.MIN_VALUE
+                && family.roll.needsAllRows()
+                && !family.doubted
+                && family.after(until) > filter.clock() + 1) {
             doubt(family, filter.clock() + 1);
             nextExpiry = Math.min(nextExpiry, family.after(until));
         }
@@ -271,10 +294,14 @@ public final class Census {
     }
 
     private static int[] shardsOf(HeldItem item, Open family) {
-        return family.roll.patterns().fits(item.name).stream().flatMapToInt(fit -> shardsOf(fit, family)).toArray();
+        return family.roll.patterns().fits(item.name).stream()
+                .flatMapToInt(fit -> shardsOf(fit, family))
+                .toArray();
     }
 
     private static IntStream shardsOf(TickPatterns.Fit fit, Open family) {
-        return fit.instance() == null ? IntStream.range(0, family.shards.count()) : IntStream.of(family.shards.of(fit.instance()));
+        return fit.instance() == null
+                ? IntStream.range(0, family.shards.count())
+                : IntStream.of(family.shards.of(fit.instance()));
     }
 }

@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,7 +35,7 @@ public final class Filter {
      *
      * @param droppedUntil the newest time of a tick that was dropped for lack of room, or the clock at a loss
      * @param lostUntil ticks that were deleted unread may be as late as this
-      * @param missed for each {@linkplain TickPatterns#signature kind} of family, the newest time of a tick that it may have missed
+     * @param missed for each {@linkplain TickPatterns#signature kind} of family, the newest time of a tick that it may have missed
      */
     public record Times(long clock, long droppedUntil, long lostUntil, Map<String, Long> missed) {
         public Times(long clock, long droppedUntil, long lostUntil) {
@@ -62,7 +61,7 @@ public final class Filter {
 
     private final Census census = new Census(this, items.values());
 
-private int unwatched;
+    private int unwatched;
     private long unusedTicks;
     private long clock = Long.MIN_VALUE;
     private long droppedUntil = Long.MIN_VALUE;
@@ -148,7 +147,7 @@ private int unwatched;
         withWaitingTicks.subList(kept, withWaitingTicks.size()).clear();
         expire(newClock, newClock);
         clock = newClock;
-census.expire(settings.maxUnwatched());
+        census.expire(settings.maxUnwatched());
     }
 
     /** While the clock stands still for lack of ticks: turns stale, just after it, whatever would be by {@code now}. */
@@ -251,7 +250,7 @@ census.expire(settings.maxUnwatched());
         clock = times.clock();
         droppedUntil = times.droppedUntil();
         lostUntil = times.lostUntil();
-census.restore(times.missed());
+        census.restore(times.missed());
     }
 
     /**
@@ -306,11 +305,10 @@ census.restore(times.missed());
 
     /** Starts to hold an item whose ticks up to {@code missedUntil} may have been dropped. */
     private HeldItem hold(String name, long missedUntil) {
-        HeldItem item = new HeldItem(name, settings.staleAfter(), new WaitingTicks());
+        HeldItem item = new HeldItem(name.intern(), settings.staleAfter(), new WaitingTicks());
         item.doubt = missedUntil == Long.MIN_VALUE ? null : new Doubt(Kind.LOST, missedUntil);
         unwatched++;
-        items.put(name, item);
-        census.enrol(item);
+        items.put(item.name, item); census.enrol(item);
         return item;
     }
 
@@ -343,8 +341,10 @@ census.restore(times.missed());
             if (ts > nextDeadline && ts > item.deadline()) {
                 turnStale(item, item.deadline());
             }
-            if (item.member != null) { census.expire(item, ts - 1); }
-item.take(ts, waiting.firstRank(), waiting.firstValidFor(), lostUntil);
+            if (item.member != null) {
+                census.expire(item, ts - 1);
+            }
+            item.take(ts, waiting.firstRank(), waiting.firstValidFor(), lostUntil);
             takeEffect(item, ts, waiting.firstValue(), waiting.firstBand());
             waiting.removeFirst();
         }
@@ -352,7 +352,9 @@ item.take(ts, waiting.firstRank(), waiting.firstValidFor(), lostUntil);
 
     private void takeEffect(HeldItem item, long at, double value, double band) {
         boolean late = at != item.ts;
-if (item.member != null) { census.join(item, at, late); }
+        if (item.member != null) {
+            census.join(item, at, late);
+        }
         item.stale = item.doubt != null;
         if (!item.watched || item.doubt != null) {
             item.filter.hold(value, item.validFor > 0 ? band : Double.NaN);
@@ -369,7 +371,8 @@ if (item.member != null) { census.join(item, at, late); }
 
     private void restate(HeldItem item) {
         item.stale = false;
-        if (item.deadline() <= clock || item.doubt != null) { turnStale(item, clock + 1);
+        if (item.deadline() <= clock || item.doubt != null) {
+            turnStale(item, clock + 1);
         } else if (item.hasTicked()) {
             send(item, item.filter.restate(clock + 1));
             nextDeadline = Math.min(nextDeadline, item.deadline());

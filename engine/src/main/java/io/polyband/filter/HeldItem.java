@@ -13,7 +13,7 @@ final class HeldItem {
     /** How long the item may be silent if its source does not filter; {@link Filter#NEVER} for no limit. */
     final long staleAfter;
 
-private final @Nullable Hours hours;
+    private final @Nullable Hours hours;
 
     /** The time, rank and time of validity of the latest tick that has taken effect. */
     long ts = Long.MIN_VALUE;

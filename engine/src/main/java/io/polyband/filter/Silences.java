@@ -2,6 +2,7 @@ package io.polyband.filter;
 
 import io.polyband.time.Hours;
 import org.jspecify.annotations.Nullable;
+
 /** How long each item may be silent before it is stale. */
 public interface Silences {
 

@@ -52,6 +52,9 @@ public record Statement(
         return same == item ? this : new Statement(same, ts, kind, value, band, late, changes, metered);
     }
 
+    /** The same with the one string that all stages in this process keep for its item. */
+    public Statement interned() { return withItem(item.intern()); }
+
     /** The same statement as old news, for a new reader. It marks no result as late. */
     public Statement repeatedAt(long later) {
         return new Statement(item, Math.max(ts, later), kind, value, band, false, 0, metered);

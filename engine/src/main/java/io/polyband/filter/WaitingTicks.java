@@ -136,6 +136,11 @@ final class WaitingTicks {
 
     /** Moves the ticks so that there is room at both ends, most of it at the back. */
     private void recentre() {
+        if (ticks.length == 0) {
+            // In a large fleet, most items never have a second tick waiting.
+            ticks = new long[STRIDE];
+            return;
+        }
         int length = tail - head;
         int needed = 2 * length + 4 * STRIDE;
         long[] target = ticks.length >= needed ? ticks : new long[needed];

@@ -1,10 +1,5 @@
 package io.polyband.lane;
 
-import io.polyband.filter.Census;
-import io.polyband.family.Family;
-import io.polyband.family.FamilyChange;
-import io.polyband.query.Query;
-import io.polyband.filter.Silences;
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
 import io.polyband.delivery.Counts;
@@ -13,11 +8,16 @@ import io.polyband.epoch.Cut;
 import io.polyband.epoch.Epoch;
 import io.polyband.epoch.EpochQueue;
 import io.polyband.epoch.Flush;
+import io.polyband.family.Family;
+import io.polyband.family.FamilyChange;
 import io.polyband.filter.Band;
+import io.polyband.filter.Census;
 import io.polyband.filter.Filter;
+import io.polyband.filter.Silences;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
 import io.polyband.plan.Subscriptions;
+import io.polyband.query.Query;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -25,7 +25,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -172,13 +171,13 @@ public final class LaneGroup {
         due.forEach(changes -> changes.unbanded().forEach(filter(changes.lane())::dropBand));
         // In this order, an item that passes from one shard to another is stated throughout.
         Map<Integer, Census.Roll> rolls = new HashMap<>(0);
-due.forEach(changes -> subscribe(changes, rolls));
+        due.forEach(changes -> subscribe(changes, rolls));
         due.forEach(this::unsubscribe);
         for (int lane = own.nextSetBit(0); lane >= 0; lane = own.nextSetBit(lane + 1)) {
             Filter filter = filter(lane);
             if (!opened && !epoch.opening()) {
                 filter.forgetUnread();
-filter.census().forgetSaved();
+                filter.census().forgetSaved();
             }
             unused += filter.takeUnusedTicks();
             filter.advance(epoch.time());
@@ -196,7 +195,8 @@ filter.census().forgetSaved();
         for (FamilyChange change : changes.families()) {
             Query query = change.query();
             if (query != null) {
-                Census.Roll roll = rolls.computeIfAbsent(change.number(), number -> Census.Roll.of(number, new Family(query)));
+                Census.Roll roll =
+                        rolls.computeIfAbsent(change.number(), number -> Census.Roll.of(number, new Family(query)));
                 wiring.filter().census().open(roll, wiring, settings.lanes().count());
             }
         }
@@ -205,7 +205,9 @@ filter.census().forgetSaved();
     private void unsubscribe(Subscriptions changes) {
         Wiring wiring = wiring(changes);
         changes.removed().forEach(item -> wiring.unsubscribe(item, changes.shard()));
-        changes.families().stream().filter(change -> change.query() == null).forEach(change -> wiring.filter().census().close(change.number()));
+        changes.families().stream()
+                .filter(change -> change.query() == null)
+                .forEach(change -> wiring.filter().census().close(change.number()));
     }
 
     private Wiring wiring(Subscriptions changes) {

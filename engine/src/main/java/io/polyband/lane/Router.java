@@ -1,5 +1,7 @@
 package io.polyband.lane;
 
+import io.polyband.family.RowChange;
+import io.polyband.filter.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -7,11 +9,10 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import io.polyband.family.RowChange;
 import java.util.Set;
-import io.polyband.filter.Statement;
+import org.jspecify.annotations.Nullable;
+
 /** Sends each statement to the shards that have subscribed to its item, and to no other. Not thread-safe. */
 public final class Router {
 
@@ -19,7 +20,8 @@ public final class Router {
         /** Sorted, with a shard once for each of its subscriptions. */
         int[] shards = {};
 
-        @Nullable Statement inForce;
+        @Nullable
+        Statement inForce;
 
         int readers() {
             int readers = 0;
@@ -124,6 +126,7 @@ public final class Router {
     }
 
     private Statements to(int shard) {
-        return outgoing.computeIfAbsent(shard, key -> new Statements(key, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(0)));
+        return outgoing.computeIfAbsent(
+                shard, key -> new Statements(key, new ArrayList<>(), new ArrayList<>(), new ArrayList<>(0)));
     }
 }

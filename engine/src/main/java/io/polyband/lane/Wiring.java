@@ -1,8 +1,9 @@
 package io.polyband.lane;
 
+import io.polyband.family.RowChange;
 import io.polyband.filter.Census;
 import io.polyband.filter.Filter;
-import io.polyband.family.RowChange;
+
 /** One filter's way to the shards: an item is watched while any of them subscribes to it. Changes hold from just after the clock. */
 public record Wiring(Filter filter, Router router, Lanes lanes, int count) implements Census.Shards {
 

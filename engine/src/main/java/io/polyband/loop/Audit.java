@@ -1,9 +1,8 @@
 package io.polyband.loop;
 
-import java.util.function.Consumer;
-import java.util.LinkedHashMap;
-import io.polyband.coordinator.Reading;
 import static java.util.Objects.requireNonNull;
+
+import io.polyband.coordinator.Reading;
 import io.polyband.coordinator.Result;
 import io.polyband.expression.Formula;
 import io.polyband.filter.Tick;
@@ -17,8 +16,10 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,8 +52,13 @@ public final class Audit {
 
         final @Nullable Formula formula;
         final double[] values;
-        @Nullable Query query;
-        @Nullable Result standing;
+
+        @Nullable
+        Query query;
+
+        @Nullable
+        Result standing;
+
         double truth = Double.NaN;
         boolean touched;
         boolean defined;
@@ -66,7 +72,8 @@ public final class Audit {
         }
 
         void evaluate() {
-            Reading reading = readings.isEmpty() ? null : readings.values().iterator().next();
+            Reading reading =
+                    readings.isEmpty() ? null : readings.values().iterator().next();
             query = formula == null && reading != null ? reading.query() : query;
             truth = formula != null ? formula.valueAt(values) : reading == null ? Double.NaN : reading.value();
         }
@@ -91,7 +98,8 @@ public final class Audit {
             queries.put(query.id(), checked);
             List<String> items = requireNonNull(checked.formula).items();
             for (int slot = 0; slot < items.size(); slot++) {
-                readers.computeIfAbsent(items.get(slot), item -> new Readers<>()).add(checked, slot);
+                readers.computeIfAbsent(items.get(slot), item -> new Readers<>())
+                        .add(checked, slot);
             }
         }
         instances = audited.hasFamilies() ? new ExactInstances(audited, this::accept, this::judge) : null;
@@ -147,7 +155,7 @@ public final class Audit {
         }
         sawTick = true;
         Readers<Checked> reading = readers.get(tick.item());
-        
+
         for (int index = 0; reading != null && index < reading.size(); index++) {
             reading.query(index).values[reading.slot(index)] =
                     Double.isFinite(tick.value()) ? tick.value() : Double.NaN;
@@ -159,7 +167,9 @@ public final class Audit {
         if (instances != null) {
             instances.moveTo(result.ts());
         }
-        Checked checked = instances == null ? queries.get(result.query()) : queries.computeIfAbsent(result.query(), id -> new Checked(null));
+        Checked checked = instances == null
+                ? queries.get(result.query())
+                : queries.computeIfAbsent(result.query(), id -> new Checked(null));
         if (checked != null) {
             checked.standing = result;
             touch(checked);
@@ -188,7 +198,8 @@ public final class Audit {
 
     private void accept(Reading reading) {
         Checked checked = queries.computeIfAbsent(reading.query().id(), id -> new Checked(null));
-        checked.readings.compute(reading.family(), (family, old) -> reading.kind() == Reading.Kind.GONE ? null : reading);
+        checked.readings.compute(
+                reading.family(), (family, old) -> reading.kind() == Reading.Kind.GONE ? null : reading);
         touch(checked);
     }
 
@@ -197,7 +208,9 @@ public final class Audit {
             checked.evaluate();
             double truth = checked.truth;
             Result result = checked.standing;
-            String fault = result == null || !result.hasValue() ? null : checked.query == null ? "there is no such instance" : fault(checked.query, result, truth);
+            String fault = result == null || !result.hasValue()
+                    ? null
+                    : checked.query == null ? "there is no such instance" : fault(checked.query, result, truth);
             if (fault != null && violations++ == 0) {
                 firstViolation = "at " + ts + " the true value is " + truth + ", and " + fault + ": " + result;
             }
@@ -224,8 +237,6 @@ public final class Audit {
         return new Report(violations, (double) okPairs / Math.max(1, definedPairs), firstViolation);
     }
 
-    
-
     public Miss worst() {
         return worst;
     }
@@ -239,7 +250,7 @@ public final class Audit {
     }
 
     private static @Nullable String fault(Query query, Result result, double truth) {
-        
+
         double bound = query.bound().at(result.value());
         double rounding = ROUNDING * (Math.abs(result.value()) + bound);
         if (!(Math.abs(truth - result.value()) <= result.error() + rounding)) {

@@ -1,13 +1,14 @@
 package io.polyband.loop;
 
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.function.LongConsumer;
-import io.polyband.query.Query;
+import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Reading;
 import io.polyband.filter.Tick;
-import io.polyband.clock.TickClock;
+import io.polyband.query.Query;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
 /**
  * Works out the instances of some families from every tick and row, with no bands. Audits hold results against that.
  * Give it ticks in time order. Each time at which anything changes is reported once it is settled. Not thread-safe.

@@ -1,29 +1,30 @@
 package io.polyband.loop;
 
-import java.util.ArrayList;
-import io.polyband.filter.Band;
-import java.util.function.BiConsumer;
-import io.polyband.summary.ClaimLog;
-import java.util.Comparator;
-import java.util.function.Consumer;
 import io.polyband.band.ExactPolicy;
-import io.polyband.filter.Filter;
-import io.polyband.lane.Lanes;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.polyband.summary.PeriodSummary;
 import io.polyband.band.Policy;
-import java.util.PriorityQueue;
-import io.polyband.query.Query;
-import java.util.Queue;
 import io.polyband.coordinator.Reading;
 import io.polyband.coordinator.Result;
-import io.polyband.lane.Router;
+import io.polyband.filter.Band;
+import io.polyband.filter.Filter;
 import io.polyband.filter.Statement;
+import io.polyband.filter.Tick;
+import io.polyband.lane.Lanes;
+import io.polyband.lane.Router;
+import io.polyband.lane.Wiring;
+import io.polyband.query.Query;
+import io.polyband.summary.ClaimLog;
+import io.polyband.summary.PeriodSummary;
 import io.polyband.summary.Summarizer;
 import io.polyband.table.TableRow;
-import io.polyband.filter.Tick;
-import io.polyband.lane.Wiring;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Runs the job's filter, tables, shards and policies on ticks in time order, deterministically.
  *
@@ -64,11 +65,12 @@ public final class LocalLoop {
     private final LocalShards shards;
     private final Summarizer summarizer;
     private final List<Statement> said = new ArrayList<>();
-    private final Queue<InFlight> inFlight = new PriorityQueue<>(Comparator.comparingLong(InFlight::arrival).thenComparingLong(InFlight::number));
+    private final Queue<InFlight> inFlight =
+            new PriorityQueue<>(Comparator.comparingLong(InFlight::arrival).thenComparingLong(InFlight::number));
     private List<TableRow> unloaded;
     private @Nullable Consumer<Reading> readings;
     private long bandsSent;
-private boolean begun;
+    private boolean begun;
 
     /** The time of the ticks taken since the last settled time. */
     private long open = Long.MIN_VALUE;
@@ -80,11 +82,17 @@ private boolean begun;
         unloaded = workload.rows();
         summarizer = new Summarizer(listener::onSummary);
         // A row may come to read any item.
-        filter = new Filter(new Filter.Settings(workload.silences(), workload.hasFamilies() ? Integer.MAX_VALUE : 0, Filter.NEVER), statement -> {
-            said.add(statement);
-            router.route(statement);
-        });
-        shards = new LocalShards(workload.queries(), policies, new ClaimLog(listener::onResult, summarizer::accept), new Wiring(filter, router, Lanes.DEFAULT, policies.size()));
+        filter = new Filter(
+                new Filter.Settings(workload.silences(), workload.hasFamilies() ? Integer.MAX_VALUE : 0, Filter.NEVER),
+                statement -> {
+                    said.add(statement);
+                    router.route(statement);
+                });
+        shards = new LocalShards(
+                workload.queries(),
+                policies,
+                new ClaimLog(listener::onResult, summarizer::accept),
+                new Wiring(filter, router, Lanes.DEFAULT, policies.size()));
     }
 
     /** A loop without bands, which hands over the instances' readings in place of results. */
@@ -133,14 +141,16 @@ private boolean begun;
             for (long next = nextEvent(); next < ts; next = nextEvent()) {
                 settle(next);
             }
-            }
-passSilence(ts);
-shards.takeRows(ts);
-open = ts;
+        }
+        passSilence(ts);
+        shards.takeRows(ts);
+        open = ts;
     }
 
     private long nextEvent() {
-        return Math.min(inFlight.isEmpty() ? Long.MAX_VALUE : inFlight.peek().arrival(), shards.tables().next());
+        return Math.min(
+                inFlight.isEmpty() ? Long.MAX_VALUE : inFlight.peek().arrival(),
+                shards.tables().next());
     }
 
     private void settle(long ts) {
@@ -160,7 +170,7 @@ open = ts;
 
     /** Publishes what turns stale or is forgotten before {@code ts}. */
     private void passSilence(long ts) {
-        
+
         filter.advance(ts - 1);
         said.sort(Comparator.comparingLong(Statement::ts));
         for (long next = shards.nextUnheard(); next < ts && begun; next = shards.nextUnheard()) {
@@ -197,8 +207,9 @@ open = ts;
 
     private void publish(long ts) {
         begun = true;
-Consumer<Reading> reader = readings;
-        shards.forEachCoordinator(reader == null ? coordinator -> coordinator.publish(ts) : coordinator -> coordinator.read(reader));
+        Consumer<Reading> reader = readings;
+        shards.forEachCoordinator(
+                reader == null ? coordinator -> coordinator.publish(ts) : coordinator -> coordinator.read(reader));
         summarizer.pass(ts);
         listener.onSettled(ts);
     }

@@ -1,35 +1,37 @@
 package io.polyband.loop;
 
-import java.util.ArrayList;
-import io.polyband.filter.Band;
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.band.BandMerge;
-import java.util.function.BiConsumer;
-import io.polyband.filter.Census;
-import java.util.function.Consumer;
-import io.polyband.coordinator.Coordinator;
-import io.polyband.family.Family;
-import io.polyband.family.FamilyChange;
-import io.polyband.plan.FamilyReads;
-import java.util.stream.IntStream;
-import java.util.LinkedHashSet;
-import java.util.List;
-import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import io.polyband.band.Policy;
 import io.polyband.band.PriceBoard;
 import io.polyband.band.Proposer;
+import io.polyband.clock.TickClock;
+import io.polyband.coordinator.Coordinator;
+import io.polyband.coordinator.Step;
+import io.polyband.family.Family;
+import io.polyband.family.FamilyChange;
+import io.polyband.family.RowChange;
+import io.polyband.filter.Band;
+import io.polyband.filter.Census;
+import io.polyband.lane.Statements;
+import io.polyband.lane.Wiring;
+import io.polyband.plan.FamilyReads;
 import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
-import io.polyband.family.RowChange;
-import java.util.Set;
-import io.polyband.lane.Statements;
-import io.polyband.coordinator.Step;
 import io.polyband.table.TableRow;
 import io.polyband.table.Tables;
-import io.polyband.clock.TickClock;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
-import io.polyband.lane.Wiring;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A job's shards in one thread: the same routing, tables, coordinators and merging of bands, with each query in the shard
  * that a job of that parallelism would give it. Policies hear every statement at once.
@@ -79,7 +81,9 @@ final class LocalShards {
     LocalShards(List<Query> queries, List<Policy> policies, Coordinator.Output results, Wiring wiring) {
         this.wiring = wiring;
         policies.forEach(policy -> members.add(new Member(members.size(), policy, results, wiring)));
-        List<Set<String>> read = members.stream().<Set<String>>map(member -> new LinkedHashSet<>()).toList();
+        List<Set<String>> read = members.stream()
+                .<Set<String>>map(member -> new LinkedHashSet<>())
+                .toList();
         for (Query query : queries) {
             if (!query.isFamily()) {
                 Member member = members.get(wiring.of(query.id()));
@@ -88,10 +92,12 @@ final class LocalShards {
                 read.get(wiring.of(query.id())).addAll(query.compile().items());
             }
         }
-        IntStream.range(0, members.size()).forEach(shard -> read.get(shard).forEach(item -> wiring.subscribe(item, shard)));
+        IntStream.range(0, members.size())
+                .forEach(shard -> read.get(shard).forEach(item -> wiring.subscribe(item, shard)));
         List<FamilyChange> families = FamilyChange.openAll(queries);
         tables.change(families, TableRow.FROM_START);
-        members.forEach(member -> member.coordinator.apply(new Step(TickClock.NONE, List.of(), List.of(), member.reads.take(families, List.of()), List.of())));
+        members.forEach(member -> member.coordinator.apply(
+                new Step(TickClock.NONE, List.of(), List.of(), member.reads.take(families, List.of()), List.of())));
         for (FamilyChange change : families) {
             Family family = new Family(requireNonNull(change.query()));
             if (family.from().isTicks()) {
@@ -121,7 +127,9 @@ final class LocalShards {
     long nextUnheard() {
         for (Statements said : wiring.router().takeStatements()) {
             Member member = members.get(said.shard());
-            said.statements().forEach(statement -> member.stepAt(statement.ts()).statements().add(statement));
+            said.statements()
+                    .forEach(statement ->
+                            member.stepAt(statement.ts()).statements().add(statement));
             said.rows().forEach(row -> member.stepAt(row.ts()).rows().add(row));
             member.shared.addAll(said.shared());
         }
@@ -159,7 +167,10 @@ final class LocalShards {
             }
         }
         // Bargaining takes no event time.
-        if (members.size() > 1 && board.settle(members.stream().map(member -> member.policy.bargainer()).toList())) {
+        if (members.size() > 1
+                && board.settle(members.stream()
+                        .map(member -> member.policy.bargainer())
+                        .toList())) {
             members.forEach(member -> member.proposer.plan(ts, merge::accept));
         }
         merge.decide(bands);
@@ -170,6 +181,7 @@ final class LocalShards {
     }
 
     private void takeRow(@Nullable String instance, RowChange row) {
-        (instance == null ? members : List.of(members.get(wiring.of(instance)))).forEach(member -> member.tableRows.add(row));
+        (instance == null ? members : List.of(members.get(wiring.of(instance))))
+                .forEach(member -> member.tableRows.add(row));
     }
 }

@@ -1,10 +1,11 @@
 package io.polyband.loop;
 
 import io.polyband.filter.Filter;
-import java.util.List;
-import io.polyband.query.Query;
 import io.polyband.filter.Silences;
+import io.polyband.query.Query;
 import io.polyband.table.TableRow;
+import java.util.List;
+
 /**
  * What a run in one thread is given beside its ticks.
  *

@@ -1,14 +1,15 @@
 package io.polyband.plan;
 
-import java.util.ArrayList;
 import io.polyband.family.Family;
 import io.polyband.family.FamilyChange;
+import io.polyband.family.RowChange;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
-import io.polyband.family.RowChange;
+
 /**
  * Counts the items that one shard's families read, but for those that the filter finds by their names. An item is let
  * go only at {@link #release}, since the row that read it may end later than the epoch begins. Not thread-safe.

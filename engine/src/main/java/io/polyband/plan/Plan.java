@@ -1,8 +1,8 @@
 package io.polyband.plan;
 
+import io.polyband.epoch.Epoch;
 import io.polyband.family.FamilyChange;
 import io.polyband.family.RowChange;
-import io.polyband.epoch.Epoch;
 import io.polyband.filter.Statement;
 import io.polyband.query.QueryChange;
 import java.util.List;
@@ -12,7 +12,14 @@ import java.util.List;
  *
  * @param changes what holds of these ids from the epoch's beginning
  * @param recalled the shard's part of {@link io.polyband.epoch.Inheritance#statements}
-  * @param families those that open or close at the epoch's beginning
+ * @param families those that open or close at the epoch's beginning
  * @param rows the changes of tables' rows, each at its own time
  */
-public record Plan(int shard, int shards, Epoch epoch, List<QueryChange> changes, List<Statement> recalled, List<FamilyChange> families, List<RowChange> rows) {}
+public record Plan(
+        int shard,
+        int shards,
+        Epoch epoch,
+        List<QueryChange> changes,
+        List<Statement> recalled,
+        List<FamilyChange> families,
+        List<RowChange> rows) {}

@@ -1,13 +1,13 @@
 package io.polyband.plan;
 
-import io.polyband.family.FamilyChange;
-import java.util.stream.IntStream;
-import io.polyband.family.RowChange;
 import static java.util.Objects.requireNonNull;
+
 import io.polyband.clock.TickClock;
 import io.polyband.epoch.Briefing;
 import io.polyband.epoch.Epoch;
 import io.polyband.epoch.EpochQueue;
+import io.polyband.family.FamilyChange;
+import io.polyband.family.RowChange;
 import io.polyband.filter.Statement;
 import io.polyband.query.Digest;
 import io.polyband.query.Query;
@@ -25,8 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
-import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,8 +45,8 @@ public final class Planner {
     private record InForce(QueryChange definition, List<String> items, boolean live) {}
 
     private final Share share;
-private final FamilyReads familyReads;
-private final EpochQueue<RowChange> rows = new EpochQueue<>();
+    private final FamilyReads familyReads;
+    private final EpochQueue<RowChange> rows = new EpochQueue<>();
     private final Output out;
     private final EpochQueue<Briefing> briefings = new EpochQueue<>();
     private final EpochQueue<QueryChange> records = new EpochQueue<>();
@@ -74,7 +73,9 @@ private final EpochQueue<RowChange> rows = new EpochQueue<>();
     /** A planner with its part of the saved queries. Families come from the clock, so those of the file are passed over. */
     public Planner(Share share, Collection<Query> file, Collection<SavedQuery> saved, Output out) {
         this.share = share;
-        this.file = file.stream().filter(query -> !query.isFamily() && share.owns().test(query.id())).toList();
+        this.file = file.stream()
+                .filter(query -> !query.isFamily() && share.owns().test(query.id()))
+                .toList();
         this.out = out;
         familyReads = new FamilyReads(share.owns(), this::count);
         saved.forEach(query -> this.saved.put(query.id(), query));
@@ -118,7 +119,9 @@ private final EpochQueue<RowChange> rows = new EpochQueue<>();
     private void plan(Briefing briefing) {
         Epoch epoch = briefing.epoch();
         if (file != null) {
-            briefing.inherited().stream().filter(query -> share.owns().test(query.id())).forEach(this::inherit);
+            briefing.inherited().stream()
+                    .filter(query -> share.owns().test(query.id()))
+                    .forEach(this::inherit);
             open(file, epoch);
             file = null;
         }
@@ -213,12 +216,22 @@ private final EpochQueue<RowChange> rows = new EpochQueue<>();
             return;
         }
         List<FamilyChange> fromTicks = families.stream()
-                .filter(change -> change.query() == null || requireNonNull(change.query().from()).isTicks())
+                .filter(change -> change.query() == null
+                        || requireNonNull(change.query().from()).isTicks())
                 .toList();
         Map<Integer, Subscriptions> byLane = new TreeMap<>();
-        Function<Integer, Subscriptions> empty = lane -> new Subscriptions(lane, share.shard(), share.shards(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), fromTicks);
-        IntStream.range(0, fromTicks.isEmpty() ? 0 : share.lanes()).forEach(lane -> byLane.put(lane, empty.apply(lane)));
-        Function<String, Subscriptions> of = item -> byLane.computeIfAbsent(share.laneOf().applyAsInt(item), empty);
+        Function<Integer, Subscriptions> empty = lane -> new Subscriptions(
+                lane,
+                share.shard(),
+                share.shards(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                new ArrayList<>(),
+                fromTicks);
+        IntStream.range(0, fromTicks.isEmpty() ? 0 : share.lanes())
+                .forEach(lane -> byLane.put(lane, empty.apply(lane)));
+        Function<String, Subscriptions> of =
+                item -> byLane.computeIfAbsent(share.laneOf().applyAsInt(item), empty);
         wasRead.forEach((item, was) -> {
             if (was != readers.containsKey(item)) {
                 (was ? of.apply(item).removed() : of.apply(item).added()).add(item);

@@ -2,6 +2,7 @@ package io.polyband.plan;
 
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
+
 /**
  * One shard's place in a job.
  *

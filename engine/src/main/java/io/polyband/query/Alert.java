@@ -1,9 +1,9 @@
 package io.polyband.query;
 
-import org.jspecify.annotations.Nullable;
 import io.polyband.input.BadInputException;
 import io.polyband.input.Excerpt;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks whether a query's true value is strictly above, or else strictly below, a threshold.
@@ -12,7 +12,12 @@ import java.io.Serializable;
  * @param formula in a family, the formula of columns that gives each instance its threshold
  * @param judgesStale whether it is judged on the last values while the query is stale
  */
-public record Alert(String name, boolean above, double threshold, @Nullable String formula, boolean judgesStale) implements Serializable {
+public record Alert(
+        String name,
+        boolean above,
+        double threshold,
+        @Nullable String formula,
+        boolean judgesStale) implements Serializable {
 
     /** An alert with a fixed threshold, which is uncertain while its query is stale. */
     public Alert(String name, boolean above, double threshold) {
@@ -23,7 +28,6 @@ public record Alert(String name, boolean above, double threshold, @Nullable Stri
     public Alert at(double own) {
         return new Alert(name, above, own, formula, judgesStale);
     }
-
 
     /** What a result can say of an alert. */
     public enum Verdict {

@@ -1,10 +1,10 @@
 package io.polyband.query;
 
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
+import java.util.Objects;
 import java.util.zip.CRC32;
 
 /**
@@ -33,7 +33,9 @@ public final class Digest {
             add(sum, from.source());
             add(sum, from.skips() ? 1 : 0);
             add(sum, (double) from.forgetAfter());
-            from.definitions().forEach(definition -> add(sum, definition.name() + (definition.atSource() ? "" : "=" + definition.expression())));
+            from.definitions()
+                    .forEach(definition ->
+                            add(sum, definition.name() + (definition.atSource() ? "" : "=" + definition.expression())));
         }
         return HexFormat.of().toHexDigits((int) sum.getValue());
     }

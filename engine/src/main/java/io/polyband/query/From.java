@@ -1,8 +1,9 @@
 package io.polyband.query;
 
 import io.polyband.definition.Definition;
-import java.util.List;
 import java.io.Serializable;
+import java.util.List;
+
 /**
  * What makes a query a family: where its rows come from, and the rules for them.
  *
@@ -14,7 +15,15 @@ import java.io.Serializable;
  * @param maxRows of one instance with an aggregate
  * @param definitions those that a row may come to use
  */
-public record From(String source, List<String> key, boolean skips, long forgetAfter, int maxInstances, int maxRows, List<Definition> definitions) implements Serializable {
+public record From(
+        String source,
+        List<String> key,
+        boolean skips,
+        long forgetAfter,
+        int maxInstances,
+        int maxRows,
+        List<Definition> definitions)
+        implements Serializable {
 
     public static final String TICKS = "ticks";
     public static final long NEVER = Long.MAX_VALUE;

@@ -1,11 +1,12 @@
 package io.polyband.query;
 
 import io.polyband.input.BadInputException;
+import java.io.Serializable;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.io.Serializable;
 import java.time.ZoneId;
+
 /**
  * The periods of a query's summaries. They start at local midnight, so a day with a change of clocks is longer or
  * shorter. Periods of seven days start on Mondays.
@@ -20,7 +21,8 @@ public record Periods(long every, String zone) implements Serializable {
     public static Periods of(Duration every, ZoneId zone) {
         long millis = every.toMillis();
         if (millis == 0 || millis % 1_000 != 0 || (DAY % millis != 0 && millis % DAY != 0)) {
-            throw new BadInputException("a period must be whole days, or whole seconds that divide a day, such as 15m or 1h");
+            throw new BadInputException(
+                    "a period must be whole days, or whole seconds that divide a day, such as 15m or 1h");
         }
         return new Periods(millis, zone.getId());
     }
@@ -36,7 +38,9 @@ public record Periods(long every, String zone) implements Serializable {
 
     /** The start of the next period. */
     public long endOf(long ts) {
-        return every >= DAY ? midnight(firstDay(ts) + every / DAY) : Math.min(startOf(ts) + every, midnight(day(ts) + 1));
+        return every >= DAY
+                ? midnight(firstDay(ts) + every / DAY)
+                : Math.min(startOf(ts) + every, midnight(day(ts) + 1));
     }
 
     private long firstDay(long ts) {
@@ -48,6 +52,9 @@ public record Periods(long every, String zone) implements Serializable {
     }
 
     private long midnight(long day) {
-        return LocalDate.ofEpochDay(day).atStartOfDay(ZoneId.of(zone)).toInstant().toEpochMilli();
+        return LocalDate.ofEpochDay(day)
+                .atStartOfDay(ZoneId.of(zone))
+                .toInstant()
+                .toEpochMilli();
     }
 }

@@ -1,20 +1,20 @@
 package io.polyband.query;
 
-import java.util.ArrayList;
 import io.polyband.definition.Definitions;
-import java.util.Map;
-import io.polyband.expression.Operation;
-import java.util.stream.Stream;
 import io.polyband.expression.Enclosure;
 import io.polyband.expression.Expression;
 import io.polyband.expression.Formula;
+import io.polyband.expression.Operation;
 import io.polyband.expression.Parser;
 import io.polyband.input.BadInputException;
 import io.polyband.input.Excerpt;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +25,19 @@ import org.jspecify.annotations.Nullable;
  * @param from what makes it a family, which stands for many queries
  * @param effectiveAt the time before which a live query waits, or {@link #AT_ONCE}
  */
-public record Query(String id, String expression, Bound bound, @Nullable String revision, List<Alert> alerts,
-        @Nullable String opened, @Nullable From from, @Nullable Periods summaries, long effectiveAt) implements Serializable {
+public record Query(
+        String id,
+        String expression,
+        Bound bound,
+        @Nullable String revision,
+        List<Alert> alerts,
+        @Nullable String opened,
+        @Nullable From from,
+        @Nullable Periods summaries,
+        long effectiveAt)
+        implements Serializable {
 
     public static final long AT_ONCE = Long.MIN_VALUE;
-
 
     /** The most characters in an id, a revision or an alert's name, all of which every result repeats. */
     public static final int MAX_NAME_LENGTH = 1_000;
@@ -74,14 +82,26 @@ public record Query(String id, String expression, Bound bound, @Nullable String 
         }
         if (rows != null) {
             List<Expression> formulas = new ArrayList<>(List.of(Parser.parseFamily(expression)));
-            alerts.stream().flatMap(alert -> Stream.ofNullable(alert.formula())).map(Parser::parseFamily).forEach(formulas::add);
+            alerts.stream()
+                    .flatMap(alert -> Stream.ofNullable(alert.formula()))
+                    .map(Parser::parseFamily)
+                    .forEach(formulas::add);
             From complete = rows.with(definitions.reachableFrom(new Expression.Call(Operation.MAX, formulas)));
             return new Query(id, expression, bound, revision, alerts, null, complete, summaries, effectiveAt);
         }
         Expression written = Parser.parse(expression);
         Expression whole = definitions.open(written, Map.of());
         requireUsable(Formula.of(whole));
-        return new Query(id, expression, bound, revision, alerts, whole.equals(written) ? null : whole.text(), null, summaries, effectiveAt);
+        return new Query(
+                id,
+                expression,
+                bound,
+                revision,
+                alerts,
+                whole.equals(written) ? null : whole.text(),
+                null,
+                summaries,
+                effectiveAt);
     }
 
     public boolean isFamily() {

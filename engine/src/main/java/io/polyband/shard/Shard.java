@@ -1,18 +1,18 @@
 package io.polyband.shard;
 
-import io.polyband.summary.ClaimLog;
-import io.polyband.summary.Claimed;
-import io.polyband.family.RowChange;
 import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Coordinator;
 import io.polyband.coordinator.Result;
 import io.polyband.coordinator.Step;
 import io.polyband.epoch.Epoch;
 import io.polyband.epoch.EpochQueue;
+import io.polyband.family.RowChange;
 import io.polyband.filter.Statement;
 import io.polyband.lane.Statements;
 import io.polyband.plan.Plan;
 import io.polyband.query.QueryChange;
+import io.polyband.summary.ClaimLog;
+import io.polyband.summary.Claimed;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -43,7 +43,7 @@ public final class Shard {
     private final Map<String, QueryChange> timeless = new LinkedHashMap<>();
 
     /** The same for families, for the rows that hold from the start, and for doubts about items. */
-private Step early = Step.at(TickClock.NONE);
+    private Step early = Step.at(TickClock.NONE);
 
     private long firstClock = TickClock.NONE;
     private long time = TickClock.NONE;
@@ -72,19 +72,21 @@ private Step early = Step.at(TickClock.NONE);
             for (Statements said : heard.takeUpTo(plan.epoch().number())) {
                 said.statements().forEach(this::add);
                 said.rows().forEach(this::add);
-shared.addAll(said.shared());
+                shared.addAll(said.shared());
             }
             add(plan);
             release(plan.epoch(), steps);
         }
         // The solver goes first, since its answer is the more use the sooner it comes.
         if (!steps.isEmpty() || !shared.isEmpty()) {
-            solver.accept(new Recompute(number, steps.stream().map(Step::withoutRows).toList(), shared));
+            solver.accept(
+                    new Recompute(number, steps.stream().map(Step::withoutRows).toList(), shared));
         }
         steps.forEach(coordinator::take);
         List<QueryChange> advice = steps.isEmpty() ? List.of() : coordinator.takeAdvice();
         if (!advice.isEmpty()) {
-            solver.accept(new Recompute(number, List.of(new Step(steps.get(steps.size() - 1).ts(), List.of(), advice)), List.of()));
+            solver.accept(new Recompute(
+                    number, List.of(new Step(steps.get(steps.size() - 1).ts(), List.of(), advice)), List.of()));
         }
     }
 

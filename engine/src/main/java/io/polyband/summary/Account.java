@@ -1,9 +1,9 @@
 package io.polyband.summary;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import io.polyband.query.Periods;
 import io.polyband.summary.PeriodSummary.Figure;
+import java.util.LinkedHashMap;
+import java.util.Map;
 
 /**
  * One query's period so far. Every figure comes from claims that held for some time, so it covers the truth if they do.

@@ -1,11 +1,12 @@
 package io.polyband.summary;
 
-import java.util.function.Consumer;
 import io.polyband.coordinator.Coordinator;
-import java.util.HashSet;
-import io.polyband.query.Periods;
 import io.polyband.coordinator.Result;
+import io.polyband.query.Periods;
+import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Consumer;
+
 /** Passes results on, and notes those that summaries need. Not thread-safe. */
 public final class ClaimLog implements Coordinator.Output {
     private final Consumer<Result> results;

@@ -1,6 +1,7 @@
 package io.polyband.summary;
 
 import java.util.Map;
+
 /**
  * One query over the time from {@code from} up to {@code to}.
  *
@@ -8,7 +9,8 @@ import java.util.Map;
  * @param staleShare the share in which it had one, but was stale
  * @param figures by name, over the time with a value; none if there was none
  */
-public record PeriodSummary(String query, long from, long to, double coverage, double staleShare, Map<String, Figure> figures) {
+public record PeriodSummary(
+        String query, long from, long to, double coverage, double staleShare, Map<String, Figure> figures) {
 
     /** The true figure lies within {@code value} ± {@code error}. */
     public record Figure(double value, double error) {

@@ -1,13 +1,14 @@
 package io.polyband.summary;
 
-import java.util.function.Consumer;
+import io.polyband.query.Periods;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.polyband.query.Periods;
 import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
 /** Keeps the accounts of some queries, and gives each period's summary once its last millisecond is closed. Not thread-safe. */
 public final class Summarizer {
     private final Consumer<PeriodSummary> out;

@@ -1,11 +1,12 @@
 package io.polyband.table;
 
-import java.util.ArrayList;
-import io.polyband.input.Excerpt;
 import io.polyband.family.Family;
+import io.polyband.family.RowChange;
+import io.polyband.input.Excerpt;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.polyband.family.RowChange;
+
 /**
  * A table's row as one family sees it.
  *
@@ -29,7 +30,12 @@ public record Projection(List<String> cells, @Nullable String fault) {
         boolean placed = row.cells().keySet().containsAll(family.keys());
         return new Projection(
                 placed ? cells : List.of(),
-                "the row %s of %s cannot be read%s: %s".formatted(Excerpt.of(String.join(", ", row.key())), row.table(), placed ? "" : ", and may belong here", fault));
+                "the row %s of %s cannot be read%s: %s"
+                        .formatted(
+                                Excerpt.of(String.join(", ", row.key())),
+                                row.table(),
+                                placed ? "" : ", and may belong here",
+                                fault));
     }
 
     RowChange change(int family, long ts, boolean adds, boolean late) {

@@ -1,9 +1,9 @@
 package io.polyband.table;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.function.Consumer;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -12,17 +12,20 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** One lane's rows of all tables, and its records that wait for the clock. Not thread-safe. */
 public final class TableLane {
     /** For how long of event time a deletion is remembered, so that an older record that comes late cannot undo it. */
     private static final long DELETION_MEMORY_MS = 3_600_000;
 
-    private static final String LOST = "later records of its topic were deleted unread, and it has not been written since";
+    private static final String LOST =
+            "later records of its topic were deleted unread, and it has not been written since";
 
     /** Hears that a row has changed. Either side is null where there is no row. */
     interface Listener {
@@ -46,7 +49,8 @@ public final class TableLane {
             waiting.values().forEach(records -> records.removeIf(record -> covers(offered, record)));
             orderedUntil.keySet().removeIf(name -> name.startsWith(offered.table() + " "));
         }
-        long earliest = orderedUntil.getOrDefault(offered.origin().dated() ? offered.identity() : partitionOf(offered), TableRow.FROM_START);
+        long earliest = orderedUntil.getOrDefault(
+                offered.origin().dated() ? offered.identity() : partitionOf(offered), TableRow.FROM_START);
         TableRow record = offered.ts() < earliest ? offered.heldUntil(earliest) : offered;
         if (!record.origin().dated() && record.ts() != TableRow.FROM_START) {
             orderedUntil.put(record.identity(), record.ts());
@@ -79,7 +83,12 @@ public final class TableLane {
     public @Nullable List<TableRow> snapshotWaiting() {
         boolean changed = waitingChanged;
         waitingChanged = false;
-        return !changed ? null : waiting.values().stream().flatMap(List::stream).filter(record -> !record.origin().equals(TableRow.Origin.FILE)).toList();
+        return !changed
+                ? null
+                : waiting.values().stream()
+                        .flatMap(List::stream)
+                        .filter(record -> !record.origin().equals(TableRow.Origin.FILE))
+                        .toList();
     }
 
     /** Lets every record take effect, whatever its time, and gives a table's rows. */
@@ -95,7 +104,8 @@ public final class TableLane {
     }
 
     Stream<TableRow> rowsOf(String table) {
-        return rows.values().stream().filter(row -> row.kind() == TableRow.Kind.PUT && row.table().equals(table));
+        return rows.values().stream()
+                .filter(row -> row.kind() == TableRow.Kind.PUT && row.table().equals(table));
     }
 
     /** Lets the records up to {@code until} take effect, none of them before {@code from}. */
@@ -125,26 +135,37 @@ public final class TableLane {
         switch (record.kind()) {
             case PUT, DELETE -> {
                 TableRow before = rows.get(record.identity());
-                if (before == null || !(before.origin().dated() && record.origin().dated() && record.ts() < before.ts())) {
+                if (before == null
+                        || !(before.origin().dated() && record.origin().dated() && record.ts() < before.ts())) {
                     boolean puts = record.kind() == TableRow.Kind.PUT;
                     TableRow after = record.after(before);
                     store(record.identity(), puts || record.origin().dated() ? after : null);
-                    listener.changed(before == null || before.kind() == TableRow.Kind.DELETE ? null : before, puts ? after : null, at, late);
+                    listener.changed(
+                            before == null || before.kind() == TableRow.Kind.DELETE ? null : before,
+                            puts ? after : null,
+                            at,
+                            late);
                 }
             }
-            case TOMBSTONE, SPOIL -> List.copyOf(byRecordKey.getOrDefault(aliasOf(record), Set.of())).stream()
-                    .map(identity -> requireNonNull(rows.get(identity)))
-                    .forEach(row -> replace.accept(row, record.fault() == null ? null : row.faulty(record.fault())));
+            case TOMBSTONE, SPOIL ->
+                List.copyOf(byRecordKey.getOrDefault(aliasOf(record), Set.of())).stream()
+                        .map(identity -> requireNonNull(rows.get(identity)))
+                        .forEach(
+                                row -> replace.accept(row, record.fault() == null ? null : row.faulty(record.fault())));
             case TRUNCATE, RESET -> {
-                rowsOf(record.table()).filter(row -> covers(record, row)).toList().forEach(row -> replace.accept(row, null));
+                rowsOf(record.table())
+                        .filter(row -> covers(record, row))
+                        .toList()
+                        .forEach(row -> replace.accept(row, null));
                 deletions.stream()
                         .filter(deletion -> covers(record, deletion) && deletion.equals(rows.get(deletion.identity())))
                         .forEach(deletion -> store(deletion.identity(), null));
             }
-            case LOSS -> rowsOf(record.table())
-                    .filter(row -> covers(record, row) && row.fault() == null)
-                    .toList()
-                    .forEach(row -> replace.accept(row, row.faulty(LOST)));
+            case LOSS ->
+                rowsOf(record.table())
+                        .filter(row -> covers(record, row) && row.fault() == null)
+                        .toList()
+                        .forEach(row -> replace.accept(row, row.faulty(LOST)));
         }
     }
 
@@ -152,12 +173,16 @@ public final class TableLane {
         TableRow before = row == null ? rows.remove(identity) : rows.put(identity, row);
         unsaved.add(identity);
         if (before != null && before.origin().recordKey() != null) {
-            byRecordKey.computeIfPresent(aliasOf(before), (alias, identities) -> identities.remove(identity) && identities.isEmpty() ? null : identities);
+            byRecordKey.computeIfPresent(
+                    aliasOf(before),
+                    (alias, identities) -> identities.remove(identity) && identities.isEmpty() ? null : identities);
         }
         if (row != null && row.kind() == TableRow.Kind.DELETE) {
             deletions.add(row);
         } else if (row != null && row.origin().recordKey() != null) {
-            byRecordKey.computeIfAbsent(aliasOf(row), alias -> new LinkedHashSet<>(2)).add(identity);
+            byRecordKey
+                    .computeIfAbsent(aliasOf(row), alias -> new LinkedHashSet<>(2))
+                    .add(identity);
         }
     }
 
@@ -165,7 +190,9 @@ public final class TableLane {
     private static boolean covers(TableRow record, TableRow row) {
         int partition = record.origin().partition();
         return record.table().equals(row.table())
-                && (record.kind() == TableRow.Kind.TRUNCATE || partition == TableRow.Origin.EVERYWHERE.partition() || partition == row.origin().partition());
+                && (record.kind() == TableRow.Kind.TRUNCATE
+                        || partition == TableRow.Origin.EVERYWHERE.partition()
+                        || partition == row.origin().partition());
     }
 
     private static String aliasOf(TableRow record) {

@@ -1,10 +1,11 @@
 package io.polyband.table;
 
+import java.io.Serializable;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
+
 /**
  * One record of a table.
  *
@@ -13,7 +14,15 @@ import java.io.Serializable;
  * @param origin where on a topic it came from
  * @param fault why it cannot be read. Its cells are then those that could be, and else those of the row before it.
  */
-public record TableRow(String table, Kind kind, List<String> key, Map<String, String> cells, long ts, Origin origin, @Nullable String fault) implements Serializable {
+public record TableRow(
+        String table,
+        Kind kind,
+        List<String> key,
+        Map<String, String> cells,
+        long ts,
+        Origin origin,
+        @Nullable String fault)
+        implements Serializable {
 
     public static final long FROM_START = Long.MIN_VALUE;
 
@@ -24,8 +33,8 @@ public record TableRow(String table, Kind kind, List<String> key, Map<String, St
         /** Deletes the rows that came with the same record key. */
         TOMBSTONE,
         /** Makes the rows faulty that came with the same record key. */
-SPOIL,
-/** Deletes all rows. */
+        SPOIL,
+        /** Deletes all rows. */
         TRUNCATE,
         /** Deletes its partition's rows at once, and those that wait, as it is read anew. */
         RESET,
@@ -41,7 +50,7 @@ SPOIL,
      */
     public record Origin(int partition, @Nullable String recordKey, boolean dated) implements Serializable {
         public static final Origin FILE = new Origin(-2, null, false);
-public static final Origin EVERYWHERE = new Origin(-1, null, false);
+        public static final Origin EVERYWHERE = new Origin(-1, null, false);
     }
 
     /** A record for all lanes. */
@@ -56,7 +65,8 @@ public static final Origin EVERYWHERE = new Origin(-1, null, false);
     /** The same for all records of one row, and different for all others. */
     public String identity() {
         StringBuilder identity = new StringBuilder(table);
-        key.forEach(cell -> identity.append(' ').append(cell.length()).append(':').append(cell));
+        key.forEach(
+                cell -> identity.append(' ').append(cell.length()).append(':').append(cell));
         return identity.toString();
     }
 
@@ -66,7 +76,8 @@ public static final Origin EVERYWHERE = new Origin(-1, null, false);
 
     /** The same record, to take effect in the order of its topic at a later time. */
     TableRow heldUntil(long later) {
-        return new TableRow(table, kind, key, cells, later, new Origin(origin.partition(), origin.recordKey(), false), fault);
+        return new TableRow(
+                table, kind, key, cells, later, new Origin(origin.partition(), origin.recordKey(), false), fault);
     }
 
     /** A faulty row keeps the cells of the one before it that it lacks, so that its instances can still be found. */

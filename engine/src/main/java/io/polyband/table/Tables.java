@@ -1,18 +1,20 @@
 package io.polyband.table;
 
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.family.Family;
 import io.polyband.family.FamilyChange;
-import java.util.stream.IntStream;
+import io.polyband.family.RowChange;
+import io.polyband.query.Query;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.polyband.query.Query;
-import io.polyband.family.RowChange;
-import java.util.function.ToIntFunction;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Some lanes of all tables, and the families that read them. A record takes effect only once its time may be published,
  * so a checkpoint never finds a row between here and its result. Not thread-safe.
@@ -54,7 +56,10 @@ public final class Tables {
 
     /** Takes the records of files, in time order. They replace what was saved, and those from before {@code from} are not late. */
     public void load(List<TableRow> records, long from) {
-        records.forEach(record -> offer(record.ts() < from && record.origin().equals(TableRow.Origin.FILE) ? record.heldUntil(TableRow.FROM_START) : record));
+        records.forEach(record -> offer(
+                record.ts() < from && record.origin().equals(TableRow.Origin.FILE)
+                        ? record.heldUntil(TableRow.FROM_START)
+                        : record));
     }
 
     /** Opens and closes families at {@code from}. One that opens is given every row that there is. */
@@ -68,7 +73,8 @@ public final class Tables {
                 families.put(change.number(), family);
                 lanes.values().stream()
                         .flatMap(lane -> lane.rowsOf(family.from().source()))
-                        .forEach(row -> send(family, Projection.of(row, family).change(change.number(), from, true, false)));
+                        .forEach(row ->
+                                send(family, Projection.of(row, family).change(change.number(), from, true, false)));
             }
         }
     }

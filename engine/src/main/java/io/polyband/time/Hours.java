@@ -1,29 +1,31 @@
 package io.polyband.time;
 
 import io.polyband.input.BadInputException;
-import java.util.Comparator;
-import java.time.DayOfWeek;
-import java.util.EnumSet;
 import io.polyband.input.Excerpt;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Locale;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.regex.Pattern;
 import java.io.Serializable;
-import java.util.Set;
-import java.util.stream.Stream;
+import java.time.DayOfWeek;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The hours in which an item is expected to tick, such as {@code Mon-Fri 09:30-16:00 America/New_York}. A session that
  * ends no later than it starts runs into the next day. Thread-safe.
  */
 public final class Hours implements Serializable {
     private static final long serialVersionUID = 1L;
-    private static final Pattern SPAN = Pattern.compile("(?:([A-Za-z, -]+?)\\s+)?(\\d\\d?):(\\d\\d)\\s*-\\s*(\\d\\d?):(\\d\\d)\\s+(\\S+)");
+    private static final Pattern SPAN =
+            Pattern.compile("(?:([A-Za-z, -]+?)\\s+)?(\\d\\d?):(\\d\\d)\\s*-\\s*(\\d\\d?):(\\d\\d)\\s+(\\S+)");
     private static final int DAY_MINUTES = 24 * 60;
 
     /** A silence that outlasts so many sessions is taken never to be too long. */
@@ -69,11 +71,17 @@ public final class Hours implements Serializable {
     }
 
     private Session sessionAfter(long ts) {
-        return spans.stream().map(span -> sessionAfter(ts, span)).min(Comparator.comparingLong(Session::opens)).orElseThrow();
+        return spans.stream()
+                .map(span -> sessionAfter(ts, span))
+                .min(Comparator.comparingLong(Session::opens))
+                .orElseThrow();
     }
 
     private Session sessionAfter(long ts, Span span) {
-        for (LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(ts), span.zone()).minusDays(1); ; day = day.plusDays(1)) {
+        for (LocalDate day = LocalDate.ofInstant(Instant.ofEpochMilli(ts), span.zone())
+                        .minusDays(1);
+                ;
+                day = day.plusDays(1)) {
             long closes = at(day, span.closes(), span.zone());
             if (closes > ts && span.days().contains(day.getDayOfWeek()) && !holidays.contains(day)) {
                 return new Session(ts, Math.min(closes, at(day, span.opens(), span.zone())), closes);
@@ -88,11 +96,16 @@ public final class Hours implements Serializable {
     private static Span span(String text) {
         Matcher span = SPAN.matcher(text.strip());
         if (!span.matches()) {
-            throw new BadInputException("expected days, hours and a zone, such as Mon-Fri 09:30-16:00 America/New_York");
+            throw new BadInputException(
+                    "expected days, hours and a zone, such as Mon-Fri 09:30-16:00 America/New_York");
         }
         int opens = minutes(span.group(2), span.group(3));
         int closes = minutes(span.group(4), span.group(5));
-        return new Span(days(Objects.requireNonNullElse(span.group(1), "Mon-Sun")), opens, closes > opens ? closes : closes + DAY_MINUTES, Zones.parse(span.group(6)));
+        return new Span(
+                days(Objects.requireNonNullElse(span.group(1), "Mon-Sun")),
+                opens,
+                closes > opens ? closes : closes + DAY_MINUTES,
+                Zones.parse(span.group(6)));
     }
 
     private static int minutes(String hour, String minute) {
@@ -121,7 +134,8 @@ public final class Hours implements Serializable {
         return Stream.of(DayOfWeek.values())
                 .filter(day -> name.length() >= 3 && day.name().startsWith(name))
                 .findAny()
-                .orElseThrow(() -> new BadInputException("'" + Excerpt.of(text.strip()) + "' is no day; write Mon, Tue and so on"));
+                .orElseThrow(() -> new BadInputException(
+                        "'" + Excerpt.of(text.strip()) + "' is no day; write Mon, Tue and so on"));
     }
 
     @Override

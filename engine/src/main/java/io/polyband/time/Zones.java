@@ -3,6 +3,7 @@ package io.polyband.time;
 import io.polyband.input.BadInputException;
 import java.time.DateTimeException;
 import java.time.ZoneId;
+
 /** Time zones as users write them. */
 public final class Zones {
     private Zones() {}

@@ -1,7 +1,5 @@
 package io.polyband.audit;
 
-import io.polyband.loop.Workload;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.polyband.audit.Auditor.Summary;
@@ -12,6 +10,7 @@ import io.polyband.coordinator.Result;
 import io.polyband.coordinator.Result.Status;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
+import io.polyband.loop.Workload;
 import io.polyband.query.Alert;
 import io.polyband.query.Alert.Verdict;
 import io.polyband.query.Bound;

@@ -55,7 +55,9 @@ final class Case {
                 revision,
                 result.alerts(),
                 null,
-                digest, result.run(), null);
+                digest,
+                result.run(),
+                null);
     }
 
     Case tick(String item, long ts, double value) {
@@ -89,7 +91,8 @@ final class Case {
     Summary audit(long from, long to) {
         Auditor auditor = new Auditor(
                 definitions,
-                item -> ticksLost, RecordedRows.NONE,
+                item -> ticksLost,
+                RecordedRows.NONE,
                 new Window(from, to),
                 findings::add,
                 (result, origin) -> history.add(new Line(result, origin)));

@@ -39,7 +39,8 @@ final class Desk {
     /** Topics with these latenesses, and no partitions yet. */
     Desk(List<Long> lateness) {
         topics = lateness.size();
-        reader = new ReaderProgress(new ReaderProgress.Settings(lateness, MAX_AHEAD, false, 1_000, 1_000, lateness.size()));
+        reader = new ReaderProgress(
+                new ReaderProgress.Settings(lateness, MAX_AHEAD, false, 1_000, 1_000, lateness.size()));
     }
 
     void create(int rank) {

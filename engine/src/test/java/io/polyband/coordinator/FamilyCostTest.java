@@ -1,21 +1,23 @@
 package io.polyband.coordinator;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
-import java.util.ArrayList;
-import io.polyband.query.Bound;
-import org.junit.jupiter.params.provider.CsvSource;
+
 import io.polyband.definition.Definitions;
 import io.polyband.family.FamilyChange;
-import io.polyband.query.From;
-import java.util.stream.IntStream;
-import java.util.function.IntUnaryOperator;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.polyband.query.Query;
 import io.polyband.family.RowChange;
 import io.polyband.filter.Statement;
+import io.polyband.query.Bound;
+import io.polyband.query.From;
+import io.polyband.query.Query;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Sizes at which a cost of the whole instance for each change would never come to an end. */
 class FamilyCostTest {
     private static final int ROWS = 100_000;
@@ -51,20 +53,28 @@ class FamilyCostTest {
     }
 
     private void open(String formula, Bound bound, IntUnaryOperator quantity) {
-        Query family = new Query("all", formula, bound, null, List.of()).checked(From.table("book", List.of("key"), false), Definitions.NONE);
-        List<Statement> prices = IntStream.range(0, 100).mapToObj(item -> new Statement("s" + item, 0, Statement.Kind.REFRESH, 100, 0.1, false, 1)).toList();
-        List<RowChange> rows = IntStream.range(0, ROWS).mapToObj(row -> row(0, true, row, Integer.toString(quantity.applyAsInt(row)))).toList();
+        Query family = new Query("all", formula, bound, null, List.of())
+                .checked(From.table("book", List.of("key"), false), Definitions.NONE);
+        List<Statement> prices = IntStream.range(0, 100)
+                .mapToObj(item -> new Statement("s" + item, 0, Statement.Kind.REFRESH, 100, 0.1, false, 1))
+                .toList();
+        List<RowChange> rows = IntStream.range(0, ROWS)
+                .mapToObj(row -> row(0, true, row, Integer.toString(quantity.applyAsInt(row))))
+                .toList();
         take(new Step(0, prices, List.of(), FamilyChange.openAll(List.of(family)), rows));
     }
 
     private void trade(long ts, int half, String before, String after, int number) {
         int row = half * ROWS / 2 + number % (ROWS / 2);
-        take(new Step(ts, List.of(), List.of(), List.of(), List.of(row(ts, false, row, before), row(ts, true, row, after))));
+        take(new Step(
+                ts, List.of(), List.of(), List.of(), List.of(row(ts, false, row, before), row(ts, true, row, after))));
     }
 
     private void take(Step step) {
         coordinator.take(step);
-        coordinator.takeAdvice().forEach(change -> written += change.query().formula().length());
+        coordinator
+                .takeAdvice()
+                .forEach(change -> written += change.query().formula().length());
     }
 
     private static RowChange row(long ts, boolean adds, int row, String quantity) {

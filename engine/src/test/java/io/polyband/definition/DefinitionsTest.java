@@ -1,22 +1,35 @@
 package io.polyband.definition;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.polyband.expression.Expression;
-import io.polyband.expression.Formula;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.polyband.expression.Parser;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.TreeMap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.polyband.expression.Expression;
+import io.polyband.expression.Formula;
+import io.polyband.expression.Parser;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class DefinitionsTest {
     private static final Definitions DEFINITIONS = definitions(
-            "{c}USD", "1/`USD{c}`", "USDUSD", "1", "EURUSD.mid", "7", "{s}.mid", "(`{s}.bid` + `{s}.ask`)/2", "strike.{k}", "{k}*2", "hot", "t > 80");
+            "{c}USD",
+            "1/`USD{c}`",
+            "USDUSD",
+            "1",
+            "EURUSD.mid",
+            "7",
+            "{s}.mid",
+            "(`{s}.bid` + `{s}.ask`)/2",
+            "strike.{k}",
+            "{k}*2",
+            "hot",
+            "t > 80");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
@@ -51,7 +64,8 @@ class DefinitionsTest {
         Expression filled = DEFINITIONS.open(Parser.parseFamily("`{a}` * {n}"), Map.of("a", "x` + `{n}", "n", "2"));
 
         assertThat(Formula.of(Parser.parsePrinted(filled.text())).items()).containsExactly("x` + `{n}");
-        assertThatThrownBy(() -> DEFINITIONS.open(Parser.parseFamily("{n}"), Map.of("n", "1+1"))).hasMessage("'n' is '1+1', which is not a number");
+        assertThatThrownBy(() -> DEFINITIONS.open(Parser.parseFamily("{n}"), Map.of("n", "1+1")))
+                .hasMessage("'n' is '1+1', which is not a number");
     }
 
     @Test
@@ -59,30 +73,40 @@ class DefinitionsTest {
         Definitions repeating = definitions("a", "b + 1", "b", "2*a");
         Definitions growing = definitions("{x}", "`{x}.raw`");
 
-        assertThatThrownBy(() -> repeating.check(repeating.written().get(0))).hasMessageContaining("circle: a -> b -> a");
+        assertThatThrownBy(() -> repeating.check(repeating.written().get(0)))
+                .hasMessageContaining("circle: a -> b -> a");
         assertThatThrownBy(() -> growing.check(growing.written().get(0))).hasMessageContaining("circle");
     }
 
     @Test
     void definitionsThatDoubleAtEachStepAreRefusedQuickly() {
-        Definitions doubling = definitions(IntStream.range(0, 45).boxed()
-                .flatMap(step -> Stream.of("d" + step, "d%1$d + d%1$d".formatted(step + 1))).toArray(String[]::new));
+        Definitions doubling = definitions(IntStream.range(0, 45)
+                .boxed()
+                .flatMap(step -> Stream.of("d" + step, "d%1$d + d%1$d".formatted(step + 1)))
+                .toArray(String[]::new));
 
         assertThatThrownBy(() -> doubling.check(doubling.written().get(0))).hasMessageContaining("too large");
     }
 
     @Test
     void aSourceComputesOneItemForEachWayToFillThePattern() {
-        Derivation source = new Derivation(new Definitions(List.of(Definition.of("{d}.kw", "`{d}.volts` * `{d}.amps` * scale", true))));
+        Derivation source = new Derivation(
+                new Definitions(List.of(Definition.of("{d}.kw", "`{d}.volts` * `{d}.amps` * scale", true))));
         List<String> said = new ArrayList<>();
 
-        Stream.of("scale=2", "a.volts=3", "a.amps=4", "a.kw=99", "scale=1").map(tick -> tick.split("=", -1))
-                .forEach(tick -> source.accept(tick[0], Double.parseDouble(tick[1]), (item, value) -> said.add(item + "=" + value)));
+        Stream.of("scale=2", "a.volts=3", "a.amps=4", "a.kw=99", "scale=1")
+                .map(tick -> tick.split("=", -1))
+                .forEach(tick -> source.accept(
+                        tick[0], Double.parseDouble(tick[1]), (item, value) -> said.add(item + "=" + value)));
 
-        assertThat(said).filteredOn(tick -> tick.startsWith("a.kw")).containsExactly("a.kw=NaN", "a.kw=24.0", "a.kw=12.0");
+        assertThat(said)
+                .filteredOn(tick -> tick.startsWith("a.kw"))
+                .containsExactly("a.kw=NaN", "a.kw=24.0", "a.kw=12.0");
     }
 
     private static Definitions definitions(String... pairs) {
-        return new Definitions(IntStream.range(0, pairs.length / 2).mapToObj(pair -> Definition.of(pairs[2 * pair], pairs[2 * pair + 1], false)).toList());
+        return new Definitions(IntStream.range(0, pairs.length / 2)
+                .mapToObj(pair -> Definition.of(pairs[2 * pair], pairs[2 * pair + 1], false))
+                .toList());
     }
 }

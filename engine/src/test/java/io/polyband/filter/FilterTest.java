@@ -142,7 +142,8 @@ class FilterTest {
                 .extracting(Statement::item, Statement::kind)
                 .containsExactly(
                         tuple("held", Kind.REFRESH),
-                        tuple("extra", Kind.LOST), tuple("extra", Kind.LOST),
+                        tuple("extra", Kind.LOST),
+                        tuple("extra", Kind.LOST),
                         tuple("x", Kind.REFRESH),
                         tuple("held", Kind.WITHDRAWN));
     }
@@ -171,8 +172,12 @@ class FilterTest {
         pass("x", 30, 3);
 
         // Those without a tick may have lost their first, which a default must not hide.
-        assertThat(said).filteredOn(statement -> !statement.hasValue()).extracting(Statement::kind).containsExactly(Kind.LOST, Kind.LOST);
-        assertThat(said).filteredOn(Statement::hasValue)
+        assertThat(said)
+                .filteredOn(statement -> !statement.hasValue())
+                .extracting(Statement::kind)
+                .containsExactly(Kind.LOST, Kind.LOST);
+        assertThat(said)
+                .filteredOn(Statement::hasValue)
                 .extracting(Statement::ts, Statement::kind)
                 .containsExactly(
                         tuple(10L, Kind.REFRESH),
@@ -189,7 +194,8 @@ class FilterTest {
         filter.offer(new Tick("x", 100, 3), 0);
         filter.advance(100);
 
-        assertThat(said).filteredOn(Statement::hasValue)
+        assertThat(said)
+                .filteredOn(Statement::hasValue)
                 .extracting(Statement::ts, Statement::kind)
                 .containsExactly(
                         tuple(10L, Kind.REFRESH),

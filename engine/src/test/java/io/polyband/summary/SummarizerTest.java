@@ -1,20 +1,22 @@
 package io.polyband.summary;
 
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import io.polyband.time.Durations;
-import java.time.Instant;
-import io.polyband.time.IsoTime;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.polyband.query.Periods;
-import org.junit.jupiter.api.Test;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import io.polyband.query.Periods;
+import io.polyband.time.Durations;
+import io.polyband.time.IsoTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class SummarizerTest {
     private static final Periods SECONDS = Periods.of(Duration.ofSeconds(10), ZoneOffset.UTC);
 
@@ -35,9 +37,13 @@ class SummarizerTest {
         assertThat(summaries.get(1).figures()).isEmpty();
         Map<String, PeriodSummary.Figure> figures = summaries.get(0).figures();
         assertThat(figures.keySet()).containsExactly("first", "last", "min", "max", "mean", "integral");
-        assertThat(figures.values().stream().mapToDouble(PeriodSummary.Figure::value).toArray())
+        assertThat(figures.values().stream()
+                        .mapToDouble(PeriodSummary.Figure::value)
+                        .toArray())
                 .containsExactly(new double[] {10, 20, 10, 20, 80.0 / 6, 80}, within(1e-9));
-        assertThat(figures.values().stream().mapToDouble(PeriodSummary.Figure::error).toArray())
+        assertThat(figures.values().stream()
+                        .mapToDouble(PeriodSummary.Figure::error)
+                        .toArray())
                 .containsExactly(new double[] {1, 2, 1, 2, 8.0 / 6, 8}, within(1e-9));
     }
 
@@ -50,7 +56,10 @@ class SummarizerTest {
         restored.startRun(4_000);
         restored.pass(100_000);
 
-        assertThat(summaries).singleElement().extracting(PeriodSummary::coverage).isEqualTo(0.4);
+        assertThat(summaries)
+                .singleElement()
+                .extracting(PeriodSummary::coverage)
+                .isEqualTo(0.4);
     }
 
     @ParameterizedTest

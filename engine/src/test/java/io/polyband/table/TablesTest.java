@@ -1,25 +1,36 @@
 package io.polyband.table;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import io.polyband.query.Bound;
-import java.util.stream.Collectors;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.polyband.definition.Definitions;
 import io.polyband.family.FamilyChange;
+import io.polyband.query.Bound;
 import io.polyband.query.From;
-import java.util.stream.IntStream;
+import io.polyband.query.Query;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.polyband.query.Query;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class TablesTest {
-    private static final Query FAMILY = new Query("q.{desk}", "sum({n})", Bound.absolute(1), null, List.of()).checked(From.table("t", List.of("key"), false), Definitions.NONE);
+    private static final Query FAMILY = new Query("q.{desk}", "sum({n})", Bound.absolute(1), null, List.of())
+            .checked(From.table("t", List.of("key"), false), Definitions.NONE);
 
     private final List<String> changes = new ArrayList<>();
-    private final Tables tables = new Tables(IntStream.range(0, 2), identity -> identity.hashCode() & 1, (instance, row) -> changes.add(
-            "%d %s%s %s%s".formatted(row.ts(), row.adds() ? "+" : "-", instance, row.fault() != null ? "fault" : row.cells().get(2), row.late() ? " late" : "")));
+    private final Tables tables = new Tables(
+            IntStream.range(0, 2),
+            identity -> identity.hashCode() & 1,
+            (instance, row) -> changes.add("%d %s%s %s%s"
+                    .formatted(
+                            row.ts(),
+                            row.adds() ? "+" : "-",
+                            instance,
+                            row.fault() != null ? "fault" : row.cells().get(2),
+                            row.late() ? " late" : "")));
 
     @BeforeEach
     void open() {
@@ -62,12 +73,21 @@ class TablesTest {
     @Test
     void aBadRowSpoilsItsInstanceOrElseAllOfThem() {
         offer(1, "key=a desk=x n=1");
-        tables.offer(new TableRow("t", TableRow.Kind.PUT, List.of("a"), Map.of("key", "a"), 2, new TableRow.Origin(0, "a", false), "no JSON"));
+        tables.offer(new TableRow(
+                "t",
+                TableRow.Kind.PUT,
+                List.of("a"),
+                Map.of("key", "a"),
+                2,
+                new TableRow.Origin(0, "a", false),
+                "no JSON"));
         offer(3, "key=b n=1");
         offer(4, "key=a desk=x n=lots");
         tables.advance(0, 10);
 
-        assertThat(changes).containsExactlyInAnyOrder("1 +q.x 1", "2 -q.x 1", "2 +q.x fault", "3 +null fault", "4 -q.x fault", "4 +q.x fault");
+        assertThat(changes)
+                .containsExactlyInAnyOrder(
+                        "1 +q.x 1", "2 -q.x 1", "2 +q.x fault", "3 +null fault", "4 -q.x fault", "4 +q.x fault");
     }
 
     @Test
@@ -75,17 +95,21 @@ class TablesTest {
         offer(1, "key=a desk=x n=1");
         tables.advance(0, 1);
         for (int partition : List.of(1, 0)) {
-            tables.offer(TableRow.forAll("t", TableRow.Kind.LOSS, TableRow.FROM_START, new TableRow.Origin(partition, null, false)));
+            tables.offer(TableRow.forAll(
+                    "t", TableRow.Kind.LOSS, TableRow.FROM_START, new TableRow.Origin(partition, null, false)));
             tables.advance(3 - partition, 3 - partition);
         }
-        tables.offer(TableRow.forAll("t", TableRow.Kind.RESET, TableRow.FROM_START, new TableRow.Origin(0, null, false)));
+        tables.offer(
+                TableRow.forAll("t", TableRow.Kind.RESET, TableRow.FROM_START, new TableRow.Origin(0, null, false)));
         tables.advance(4, 4);
 
         assertThat(changes).containsExactly("1 +q.x 1", "3 -q.x 1", "3 +q.x fault", "4 -q.x fault");
     }
 
     private void offer(long stamp, String row) {
-        Map<String, String> cells = Stream.of(row.split(" ", -1)).collect(Collectors.toMap(cell -> cell.split("=", -1)[0], cell -> cell.split("=", -1)[1]));
-        tables.offer(TableRows.of("t", List.of(cells.get("key")), cells, stamp, new TableRow.Origin(0, cells.get("key"), false)));
+        Map<String, String> cells = Stream.of(row.split(" ", -1))
+                .collect(Collectors.toMap(cell -> cell.split("=", -1)[0], cell -> cell.split("=", -1)[1]));
+        tables.offer(TableRows.of(
+                "t", List.of(cells.get("key")), cells, stamp, new TableRow.Origin(0, cells.get("key"), false)));
     }
 }

@@ -1,13 +1,15 @@
 package io.polyband.time;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Instant;
-import java.util.List;
-import java.time.LocalDate;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Set;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class HoursTest {
 
     /** 2025-03-07 is a Friday, and New York's clocks go forward on the Sunday after it. */
@@ -24,7 +26,9 @@ class HoursTest {
     void silenceCountsOnlyWithinTheHoursAndNotOnAHoliday(String span, String since, String silence, String until) {
         Hours hours = new Hours(List.of(span), Set.of(LocalDate.of(2025, 3, 11)));
 
-        assertThat(Instant.ofEpochMilli(hours.after(IsoTime.toMillis(since), Durations.parse(silence).toMillis()))).isEqualTo(until);
+        assertThat(Instant.ofEpochMilli(hours.after(
+                        IsoTime.toMillis(since), Durations.parse(silence).toMillis())))
+                .isEqualTo(until);
     }
 
     @ParameterizedTest

@@ -1,24 +1,25 @@
 package io.polyband.trace;
 
-import java.util.ArrayList;
 import io.polyband.input.BadInputException;
-import java.io.BufferedReader;
-import java.util.Comparator;
 import io.polyband.input.Decimal;
-import java.util.function.Function;
-import java.util.HashSet;
+import io.polyband.table.TableRow;
+import io.polyband.table.TableRows;
+import java.io.BufferedReader;
 import java.io.IOException;
-import java.util.stream.IntStream;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import io.polyband.table.TableRow;
-import io.polyband.table.TableRows;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads the file of a table: delimited text with a header. The delimiter is the one under which a line names all key
  * columns. Cells stay text, but a number is rewritten plainly, however the file spells it.
@@ -61,10 +62,17 @@ public final class TableFile {
             Contents best = null;
             for (char delimiter : DELIMITERS) {
                 Contents found = read(input, delimiter);
-                best = best == null || (found != null && found.columns().size() > best.columns().size()) ? found : best;
+                best = best == null
+                                || (found != null
+                                        && found.columns().size()
+                                                > best.columns().size())
+                        ? found
+                        : best;
             }
             if (best == null) {
-                throw new BadInputException("found no header with the key's " + (key.size() == 1 ? "column " : "columns ") + Words.list(key)).at(path.toString());
+                throw new BadInputException("found no header with the key's "
+                                + (key.size() == 1 ? "column " : "columns ") + Words.list(key))
+                        .at(path.toString());
             }
             return best;
         } catch (LineException e) {
@@ -80,7 +88,9 @@ public final class TableFile {
             for (Row row = rows.next(); row != null && row.line() <= LINES_BEFORE_HEADER; row = rows.next()) {
                 List<String> columns = columnsOf(row);
                 if (columns.containsAll(key)) {
-                    return new Contents(columns.stream().filter(name -> !name.isEmpty()).toList(), lines(delimiter, row, data(rows, row)));
+                    return new Contents(
+                            columns.stream().filter(name -> !name.isEmpty()).toList(),
+                            lines(delimiter, row, data(rows, row)));
                 }
             }
             return null;
@@ -108,7 +118,9 @@ public final class TableFile {
                 data.add(row);
             }
             if (data.size() > MAX_ROWS) {
-                throw new LineException(row.line(), "a table's file may have at most " + Words.count(MAX_ROWS, "row") + "; use a topic");
+                throw new LineException(
+                        row.line(),
+                        "a table's file may have at most " + Words.count(MAX_ROWS, "row") + "; use a topic");
             }
         }
         return data;
@@ -121,11 +133,16 @@ public final class TableFile {
                 throw new LineException(header.line(), "two columns are named " + Words.quote(name));
             }
         }
-        List<Integer> numeric = IntStream.range(0, columns.size()).filter(column -> numbers.contains(columns.get(column)) && !key.contains(columns.get(column))).boxed().toList();
+        List<Integer> numeric = IntStream.range(0, columns.size())
+                .filter(column -> numbers.contains(columns.get(column)) && !key.contains(columns.get(column)))
+                .boxed()
+                .toList();
         NumberCells reader = new NumberCells(delimiter, numeric, null, new Lookahead() {
             @Override
             public <T> Optional<T> first(Function<Row, @Nullable T> question) {
-                return data.stream().flatMap(row -> Stream.ofNullable(question.apply(row))).findFirst();
+                return data.stream()
+                        .flatMap(row -> Stream.ofNullable(question.apply(row)))
+                        .findFirst();
             }
         });
         List<Line> lines = new ArrayList<>();
@@ -133,7 +150,12 @@ public final class TableFile {
             try {
                 lines.add(new Line(row.line(), rowOf(row, columns, numeric, reader)));
             } catch (BadInputException e) {
-                throw new LineException(row.line(), e.getMessage().replaceFirst("; give --decimal.*| \\(see --decimal\\)", "; write it with a point, and without grouping"));
+                throw new LineException(
+                        row.line(),
+                        e.getMessage()
+                                .replaceFirst(
+                                        "; give --decimal.*| \\(see --decimal\\)",
+                                        "; write it with a point, and without grouping"));
             }
         }
         lines.sort(Comparator.comparingLong(line -> line.row().ts()));
@@ -153,19 +175,20 @@ public final class TableFile {
             boolean isNumber = numeric.contains(column) && NumberCells.isNumber(cell);
             double number = isNumber ? reader.read(cell) : Double.NaN;
             if (!columns.get(column).isEmpty()) {
-                cells.put(columns.get(column), isNumber && number != Decimal.parse(cell) ? Double.toString(number) : cell);
+                cells.put(
+                        columns.get(column),
+                        isNumber && number != Decimal.parse(cell) ? Double.toString(number) : cell);
             }
         }
         List<String> own = TableRows.keyOf(cells, key);
         if (own == null) {
             throw new BadInputException("the row lacks a part of its key (" + String.join(", ", key) + ")");
         }
-        if (!cells.getOrDefault(TableRows.TS, "").isEmpty()) {
-            cells.put(TableRows.TS, Long.toString(TableRows.timeOf(cells.get(TableRows.TS))));
-        }
+        cells.computeIfPresent(TableRows.TS, (column, ts) -> ts.isEmpty() ? ts : Long.toString(TableRows.timeOf(ts)));
         TableRow read = TableRows.of(table, own, cells, TableRow.FROM_START, TableRow.Origin.FILE);
         if (row.cells().stream().skip(columns.size()).anyMatch(cell -> !cell.isEmpty())) {
-            throw new BadInputException("the row has more cells than the header; a cell that holds the delimiter goes in quotes");
+            throw new BadInputException(
+                    "the row has more cells than the header; a cell that holds the delimiter goes in quotes");
         }
         return read;
     }

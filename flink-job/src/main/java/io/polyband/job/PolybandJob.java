@@ -1,9 +1,9 @@
 package io.polyband.job;
 
-import io.polyband.job.table.TableFiles;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.input.BadInputException;
+import io.polyband.job.table.TableFiles;
 import io.polyband.job.view.ViewPipeline;
 import io.polyband.provision.Topics;
 import io.polyband.query.QueryWarnings;

@@ -1,8 +1,5 @@
 package io.polyband.job;
 
-import io.polyband.job.summary.SummaryOperator;
-import io.polyband.job.table.TableCheck;
-import io.polyband.job.table.TablesOperator;
 import static io.polyband.job.intake.SetAside.DEAD_LETTERS;
 import static io.polyband.job.stage.StageBuilder.AT_ONCE;
 
@@ -26,15 +23,15 @@ import io.polyband.job.report.ReportOperator;
 import io.polyband.job.sink.Outgoing;
 import io.polyband.job.sink.Sinks;
 import io.polyband.job.solver.SolverOperator;
+import io.polyband.job.summary.SummaryOperator;
+import io.polyband.job.table.TableCheck;
+import io.polyband.job.table.TablesOperator;
 import io.polyband.job.upgrade.OldFilter;
 import io.polyband.job.upgrade.OldTimeline;
 import io.polyband.job.view.ViewPipeline;
 import io.polyband.lane.Lanes;
 import io.polyband.provision.Topics;
-import io.polyband.query.Query;
 import io.polyband.topic.Topic;
-import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.sink2.Sink;
@@ -65,11 +62,10 @@ public final class Topology {
     }
 
     private void build(boolean withMessages) {
-        
+
         var readers = source("ticks", new TickSource(config, lanes), Fetch.class, env.getParallelism());
         var ticks = SetAside.ticks("check-ticks", readers);
-        var queries = SetAside.queries(
-                        "check-queries", source("queries", new QuerySource(config), QueryNews.class, 1))
+        var queries = SetAside.queries("check-queries", source("queries", new QuerySource(config), QueryNews.class, 1))
                 .setBufferTimeout(AT_ONCE);
         int bandReaders = Math.min(env.getParallelism(), Topic.BAND_PARTITIONS);
         var bands = source("bands", new BandSource(config.kafka(), config.name()), BandRecord.class, bandReaders)
@@ -78,10 +74,15 @@ public final class Topology {
 
         var clock = ClockOperator.add(config, ticks.getSideOutput(SetAside.REPORTS), upgrade);
         var briefings = clock.getSideOutput(ClockOperator.BRIEFINGS);
-        var tables = TablesOperator.add(config, lanes, new TablesOperator.Inputs(briefings, clock.getSideOutput(ClockOperator.ROWS), clock.getSideOutput(ClockOperator.ROWS_FOR_ALL)));
+        var tables = TablesOperator.add(
+                config,
+                lanes,
+                new TablesOperator.Inputs(
+                        briefings,
+                        clock.getSideOutput(ClockOperator.ROWS),
+                        clock.getSideOutput(ClockOperator.ROWS_FOR_ALL)));
         var planner = PlannerOperator.add(
-                config.queries(),
-                lanes, briefings, clock.getSideOutput(ClockOperator.CHANGES), tables);
+                config.queries(), lanes, briefings, clock.getSideOutput(ClockOperator.CHANGES), tables);
         var filter = FilterOperator.add(
                 config.ticks(),
                 lanes,
@@ -95,7 +96,7 @@ public final class Topology {
         var coordinator = CoordinatorOperator.add(config.repeatAfter(), lanes, planner, filter);
         var results = ResultWriter.add(config, coordinator);
         var summaries = SummaryOperator.add(lanes, coordinator.getSideOutput(CoordinatorOperator.CLAIMS));
-var solver = SolverOperator.add(config.bands(), coordinator.getSideOutput(CoordinatorOperator.RECOMPUTE));
+        var solver = SolverOperator.add(config.bands(), coordinator.getSideOutput(CoordinatorOperator.RECOMPUTE));
         var merge = MergeOperator.add(
                 config.kafka(), config.name(), lanes, solver, filter.getSideOutput(FilterOperator.STATED));
         var report = ReportOperator.add(
@@ -110,12 +111,15 @@ var solver = SolverOperator.add(config.bands(), coordinator.getSideOutput(Coordi
         ClockFeedback.connect("feedback", report, readers);
 
         var deadLetters = ticks.getSideOutput(DEAD_LETTERS)
-                .union(queries.getSideOutput(DEAD_LETTERS), tables.getSideOutput(DEAD_LETTERS), filter.getSideOutput(DEAD_LETTERS));
+                .union(
+                        queries.getSideOutput(DEAD_LETTERS),
+                        tables.getSideOutput(DEAD_LETTERS),
+                        filter.getSideOutput(DEAD_LETTERS));
         write("results", results, Sinks.asConfigured(config, Topic.RESULTS), env.getParallelism());
         write("stats", report, Sinks.atLeastOnce(config, Topic.STATS), 1);
         write("dead-letters", deadLetters, Sinks.atLeastOnce(config, Topic.DEAD_LETTERS), 1);
         writeIfTopicExists("late", filter.getSideOutput(FilterOperator.LATE), Topic.LATE);
-writeIfTopicExists("summaries", summaries, Topic.SUMMARIES);
+        writeIfTopicExists("summaries", summaries, Topic.SUMMARIES);
         if (withMessages) {
             write(
                     "messages",
@@ -128,7 +132,13 @@ writeIfTopicExists("summaries", summaries, Topic.SUMMARIES);
     /** Without their topic, records go nowhere. The sink stays, so that its state fits whether or not the topic is there. */
     private void writeIfTopicExists(String name, DataStream<Outgoing> records, Topic topic) {
         String none = "no-" + name + "-topic";
-        write(name, Topics.exists(config.kafka(), config.name(), topic) ? records : records.filter(any -> false).name(none).uid(none), Sinks.atLeastOnce(config, topic), 1);
+        write(
+                name,
+                Topics.exists(config.kafka(), config.name(), topic)
+                        ? records
+                        : records.filter(any -> false).name(none).uid(none),
+                Sinks.atLeastOnce(config, topic),
+                1);
     }
 
     /** No source has watermarks: the clock makes them. */

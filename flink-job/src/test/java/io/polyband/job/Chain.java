@@ -1,10 +1,9 @@
 package io.polyband.job;
 
-import io.polyband.config.Config;
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
+import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
-import io.polyband.config.TickSettings;
 import io.polyband.coordinator.Result;
 import io.polyband.epoch.Cut;
 import io.polyband.epoch.Flush;
@@ -170,7 +169,7 @@ final class Chain implements AutoCloseable {
         for (var planner : planners) {
             planner.processWatermark(0, epoch);
             planner.processWatermark(1, epoch);
-planner.processWatermark(2, epoch);
+            planner.processWatermark(2, epoch);
             for (StreamRecord<Subscriptions> record : drain(planner, PlannerOperator.SUBSCRIPTIONS)) {
                 byLane(filters, record.getValue().lane()).processElement(3, record);
             }

@@ -1,7 +1,5 @@
 package io.polyband.it;
 
-import io.polyband.loop.Workload;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -13,6 +11,7 @@ import io.polyband.coordinator.Result;
 import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
+import io.polyband.loop.Workload;
 import io.polyband.provision.Topics;
 import io.polyband.record.DeadLetter;
 import io.polyband.record.ResultJson;
@@ -59,7 +58,7 @@ public final class JobTopics implements AutoCloseable {
     public JobTopics(Config config) {
         this.config = config;
         config.tables().forEach(table -> Topics.ensure(config, table));
-Topics.ensure(config);
+        Topics.ensure(config);
         // It keeps what it knows of a broker that is away, and so goes on taking records.
         producer = Clients.producer(
                 config.kafka(), Map.of("metadata.recovery.strategy", "none", "delivery.timeout.ms", "300000"));
@@ -102,7 +101,10 @@ Topics.ensure(config);
 
     /** Writes a record of a table's topic. Single quotes in it stand for double ones. */
     public void sendRow(String topic, String key, String json) {
-        send(new ProducerRecord<>(topic, key == null ? null : key.replace('\'', '"').getBytes(UTF_8), json == null ? null : json.replace('\'', '"').getBytes(UTF_8)));
+        send(new ProducerRecord<>(
+                topic,
+                key == null ? null : key.replace('\'', '"').getBytes(UTF_8),
+                json == null ? null : json.replace('\'', '"').getBytes(UTF_8)));
     }
 
     /** Waits until the broker has all that was sent. */

@@ -65,7 +65,12 @@ class ModuleRulesTest {
 
     @Test
     void theJobReadsNoUsersFilesButThoseOfTables() {
-        noClasses().that(in("flink-job")).and().haveNameNotMatching(".*\\.TableFiles").should().dependOnClassesThat(in("file-import"))
+        noClasses()
+                .that(in("flink-job"))
+                .and()
+                .haveNameNotMatching(".*\\.TableFiles")
+                .should()
+                .dependOnClassesThat(in("file-import"))
                 .check(PRODUCT);
     }
 

@@ -1,7 +1,5 @@
 package io.polyband.it;
 
-import io.polyband.loop.Workload;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -16,6 +14,7 @@ import io.polyband.coordinator.Result;
 import io.polyband.delivery.Totals;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
+import io.polyband.loop.Workload;
 import io.polyband.query.Query;
 import io.polyband.topic.KafkaSettings.Delivery;
 import java.io.IOException;
@@ -79,7 +78,8 @@ public final class Promise {
                 .pollInterval(Duration.ofMillis(250))
                 .pollInSameThread()
                 .untilAsserted(() -> {
-                    Audit.Report report = Audit.of(Workload.of(List.of(query)), ticks.iterator(), resultsOf(topics, query.id()));
+                    Audit.Report report =
+                            Audit.of(Workload.of(List.of(query)), ticks.iterator(), resultsOf(topics, query.id()));
                     assertThat(report.firstViolation()).isNull();
                     assertThat(report.okShare()).as("okShare of " + query.id()).isGreaterThanOrEqualTo(LEAST_OK_SHARE);
                 });
@@ -90,8 +90,8 @@ public final class Promise {
         for (int next = 1; next < results.size(); next++) {
             long reached = results.get(next - 1).ts();
             if (results.get(next).ts() < reached) {
-                Audit.Report voided =
-                        Audit.of(Workload.of(List.of(query)), before(reached + 1, ticks).iterator(), results.subList(0, next));
+                Audit.Report voided = Audit.of(
+                        Workload.of(List.of(query)), before(reached + 1, ticks).iterator(), results.subList(0, next));
                 assertThat(voided.firstViolation()).isNull();
             }
         }

@@ -1,6 +1,5 @@
 package io.polyband.it;
 
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,12 +72,15 @@ class ReplayTest {
 
     @Test
     void thePumpsComeAndGoOnFewTicks() throws IOException {
-        Path pumps = Files.writeString(folder.resolve("pumps.csv"), Command.run("simulate", "--fleet").out());
+        Path pumps = Files.writeString(
+                folder.resolve("pumps.csv"), Command.run("simulate", "--fleet").out());
         Path summaries = folder.resolve("summaries.jsonl");
 
-        JsonNode summary = summary(Command.run("replay", EXAMPLES.resolve("pumps.yaml"), "--ticks", pumps, "--summaries", summaries));
+        JsonNode summary = summary(
+                Command.run("replay", EXAMPLES.resolve("pumps.yaml"), "--ticks", pumps, "--summaries", summaries));
 
-        assertThat(summary.path("messages").asInt()).isLessThan(summary.path("ticks").asInt() / 10);
+        assertThat(summary.path("messages").asInt())
+                .isLessThan(summary.path("ticks").asInt() / 10);
         assertThat(Files.readAllLines(summaries)).hasSize(5);
     }
 
@@ -85,10 +88,17 @@ class ReplayTest {
     void theMarginBookHasACallButNoneAtItsSplit() throws IOException {
         Path results = folder.resolve("margin.jsonl");
 
-        summary(Command.run("replay", EXAMPLES.resolve("margin-book.yaml"), "--ticks", EXAMPLES.resolve("margin-book-ticks.csv"), "--results", results));
+        summary(Command.run(
+                "replay",
+                EXAMPLES.resolve("margin-book.yaml"),
+                "--ticks",
+                EXAMPLES.resolve("margin-book-ticks.csv"),
+                "--results",
+                results));
 
         assertThat(Files.readAllLines(results))
-                .noneMatch(line -> line.contains(Long.toString(Instant.parse("2025-02-13T14:35:00Z").toEpochMilli())))
+                .noneMatch(line -> line.contains(
+                        Long.toString(Instant.parse("2025-02-13T14:35:00Z").toEpochMilli())))
                 .anyMatch(line -> line.contains("nav.A1") && line.contains("\"margin-call\":\"yes\""))
                 .anyMatch(line -> line.contains("nav.A3") && line.contains("removed"));
     }

@@ -1,7 +1,5 @@
 package io.polyband.it;
 
-import io.polyband.loop.Workload;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -10,6 +8,7 @@ import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
+import io.polyband.loop.Workload;
 import io.polyband.publisher.Publisher;
 import io.polyband.topic.Topic;
 import java.io.IOException;

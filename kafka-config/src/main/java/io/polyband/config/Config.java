@@ -1,9 +1,9 @@
 package io.polyband.config;
 
-import io.polyband.definition.Definition;
-import io.polyband.definition.Definitions;
 import io.polyband.band.BandSettings;
 import io.polyband.config.view.ViewSettings;
+import io.polyband.definition.Definition;
+import io.polyband.definition.Definitions;
 import io.polyband.query.Query;
 import io.polyband.topic.KafkaSettings;
 import java.io.Serializable;
@@ -24,21 +24,35 @@ public record Config(
         Map<String, String> flink,
         TickSettings ticks,
         Duration repeatAfter,
-        BandSettings bands, List<Definition> definitions, List<TableSettings> tables, List<Query> queries,
+        BandSettings bands,
+        List<Definition> definitions,
+        List<TableSettings> tables,
+        List<Query> queries,
         List<ViewSettings> views)
         implements Serializable {
 
     public Config {
         flink = Map.copyOf(flink);
         definitions = List.copyOf(definitions);
-tables = List.copyOf(tables);
-queries = List.copyOf(queries);
+        tables = List.copyOf(tables);
+        queries = List.copyOf(queries);
         views = List.copyOf(views);
     }
 
     /** The same configuration on another broker, such as an embedded one. */
     public Config withBootstrapServers(String servers) {
-        return new Config(name, kafka.withBootstrapServers(servers), flink, ticks, repeatAfter, bands, definitions, tables, queries, views); }
+        return new Config(
+                name,
+                kafka.withBootstrapServers(servers),
+                flink,
+                ticks,
+                repeatAfter,
+                bands,
+                definitions,
+                tables,
+                queries,
+                views);
+    }
 
     /** The same configuration under another policy. */
     public Config withBands(BandSettings other) {

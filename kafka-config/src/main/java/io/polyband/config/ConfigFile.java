@@ -1,15 +1,13 @@
 package io.polyband.config;
 
-import java.util.HashMap;
-import io.polyband.topic.KafkaSettings;
-import java.util.Objects;
-import io.polyband.query.Query;
 import io.polyband.config.view.ViewsSection;
 import io.polyband.config.yaml.Document;
 import io.polyband.config.yaml.Mapping;
 import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
+import io.polyband.query.Query;
 import io.polyband.text.Encoding;
+import io.polyband.topic.KafkaSettings;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -19,8 +17,10 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Reads and checks a configuration. Every mistake is a {@link BadInputException} that names its file and line. */
@@ -31,7 +31,8 @@ public final class ConfigFile {
     private static final Duration DEFAULT_REPEAT_AFTER = Duration.ofMinutes(5);
 
     /** The sections whose keys have dots of their own. */
-    private static final Set<String> OPEN_SECTIONS = Set.of("flink", "kafka.properties", "ticks.stale-after", "ticks.sessions", "definitions");
+    private static final Set<String> OPEN_SECTIONS =
+            Set.of("flink", "kafka.properties", "ticks.stale-after", "ticks.sessions", "definitions");
 
     private ConfigFile() {}
 
@@ -42,7 +43,10 @@ public final class ConfigFile {
 
     /** Reads a file under the given environment. */
     public static Config read(Path file, List<String> overrides, Map<String, String> environment) {
-        return read(Document.ofYaml(textOf(file), file.toString(), environment), overrides, Objects.requireNonNullElse(file.getParent(), Path.of("")));
+        return read(
+                Document.ofYaml(textOf(file), file.toString(), environment),
+                overrides,
+                Objects.requireNonNullElse(file.getParent(), Path.of("")));
     }
 
     /** Reads YAML that is not in a file, under this process's environment. {@code "queries: []"} gives the defaults. */
@@ -55,24 +59,41 @@ public final class ConfigFile {
         for (String override : overrides) {
             document = document.with(override, OPEN_SECTIONS);
         }
-        Mapping root =
-                document.root().mapping("name", "kafka", "flink", "ticks", "results", "bands", "definitions", "tables", "queries", "views");
+        Mapping root = document.root()
+                .mapping(
+                        "name",
+                        "kafka",
+                        "flink",
+                        "ticks",
+                        "results",
+                        "bands",
+                        "definitions",
+                        "tables",
+                        "queries",
+                        "views");
         String name =
                 root.get("name").map(value -> value.as(TopicNames::prefix)).orElse(DEFAULT_NAME);
         KafkaSettings kafka = KafkaSection.read(root);
         TickSettings ticks = TicksSection.read(root, name);
-        Vocabulary vocabulary = new Vocabulary(DefinitionsSection.read(root), TablesSection.read(root, name, ticks, folder));
+        Vocabulary vocabulary =
+                new Vocabulary(DefinitionsSection.read(root), TablesSection.read(root, name, ticks, folder));
         Map<String, List<TableSettings.Use>> uses = new HashMap<>();
         List<Query> queries = QueriesSection.read(root, vocabulary, uses);
-        Config config = new Config(name, kafka,
+        Config config = new Config(
+                name,
+                kafka,
                 root.get("flink").map(value -> Options.read(value, ";")).orElse(Map.of()),
-                ticks, root.section("results", "repeat-after")
+                ticks,
+                root.section("results", "repeat-after")
                         .get("repeat-after")
                         .map(YamlValue::positiveDuration)
                         .orElse(DEFAULT_REPEAT_AFTER),
                 BandsSection.read(root),
                 vocabulary.definitions().written(),
-                vocabulary.tables().stream().map(table -> table.with(uses.getOrDefault(table.id(), List.of()))).toList(), queries,
+                vocabulary.tables().stream()
+                        .map(table -> table.with(uses.getOrDefault(table.id(), List.of())))
+                        .toList(),
+                queries,
                 ViewsSection.read(root, TopicNames::topic));
         if (!root.has("queries") && !root.has("views")) {
             throw root.error("there are no 'queries' and no 'views'; write 'queries: []' to add them all later");

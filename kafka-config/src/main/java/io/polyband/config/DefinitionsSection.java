@@ -1,19 +1,23 @@
 package io.polyband.config;
 
+import io.polyband.config.yaml.Mapping;
+import io.polyband.config.yaml.YamlValue;
 import io.polyband.definition.Definition;
 import io.polyband.definition.Definitions;
-import java.util.List;
-import io.polyband.config.yaml.Mapping;
-import java.util.Optional;
 import io.polyband.definition.Template;
-import io.polyband.config.yaml.YamlValue;
+import java.util.List;
+import java.util.Optional;
+
 /** Reads the {@code definitions} section. */
 final class DefinitionsSection {
     /** Every item's name may have to be matched against each of these. */
     private static final int MAX_PATTERNS = 1_000;
 
     /** Where a definition is computed. */
-    enum At { JOB, SOURCE }
+    enum At {
+        JOB,
+        SOURCE
+    }
 
     private DefinitionsSection() {}
 
@@ -23,8 +27,13 @@ final class DefinitionsSection {
             return Definitions.NONE;
         }
         Mapping named = section.get();
-        List<Definition> written = named.keys().stream().map(name -> definition(name, named.require(name))).toList();
-        if (written.stream().filter(definition -> !new Template(definition.name()).isFixed()).count() > MAX_PATTERNS) {
+        List<Definition> written = named.keys().stream()
+                .map(name -> definition(name, named.require(name)))
+                .toList();
+        if (written.stream()
+                        .filter(definition -> !new Template(definition.name()).isFixed())
+                        .count()
+                > MAX_PATTERNS) {
             throw named.error("at most " + MAX_PATTERNS + " definitions may have placeholders");
         }
         Definitions definitions = new Definitions(written);

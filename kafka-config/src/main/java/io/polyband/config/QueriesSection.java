@@ -1,37 +1,50 @@
 package io.polyband.config;
 
-import io.polyband.input.Decimal;
-import io.polyband.definition.Definitions;
-import io.polyband.time.Durations;
-import io.polyband.expression.Expression;
-import io.polyband.family.Family;
-import io.polyband.query.From;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import io.polyband.expression.Parser;
-import io.polyband.query.Periods;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
-import io.polyband.time.Zones;
 import io.polyband.config.yaml.Mapping;
 import io.polyband.config.yaml.YamlValue;
+import io.polyband.definition.Definitions;
+import io.polyband.expression.Expression;
 import io.polyband.expression.Formula;
+import io.polyband.expression.Parser;
+import io.polyband.family.Family;
 import io.polyband.input.BadInputException;
+import io.polyband.input.Decimal;
 import io.polyband.input.Excerpt;
 import io.polyband.query.Alert;
 import io.polyband.query.Bound;
+import io.polyband.query.From;
+import io.polyband.query.Periods;
 import io.polyband.query.Query;
+import io.polyband.time.Durations;
+import io.polyband.time.Zones;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Reads queries, for the file and for the queries topic alike. */
 final class QueriesSection {
-    static final String[] KEYS = {"id", "expression", "bound", "floor", "revision", "alerts", "from", "missing", "forget-after", "max-instances", "max-rows", "summaries"};
+    static final String[] KEYS = {
+        "id",
+        "expression",
+        "bound",
+        "floor",
+        "revision",
+        "alerts",
+        "from",
+        "missing",
+        "forget-after",
+        "max-instances",
+        "max-rows",
+        "summaries"
+    };
     static final String[] ALERT_KEYS = {"name", "below", "above", "when-stale"};
 
     private static final List<String> OF_FAMILIES = List.of("missing", "forget-after", "max-instances", "max-rows");
@@ -42,15 +55,21 @@ final class QueriesSection {
     private static final int MAX_ITEMS = 400_000;
 
     /** What becomes of an aggregate while an item of one row has no value. */
-    enum Missing { UNKNOWN, SKIP }
+    enum Missing {
+        UNKNOWN,
+        SKIP
+    }
 
     /** What an alert says while its query is stale. */
-    enum WhenStale { UNCERTAIN, LAST }
+    enum WhenStale {
+        UNCERTAIN,
+        LAST
+    }
 
     private QueriesSection() {}
 
     /** The columns that families need are added to {@code uses}, by table. */
-static List<Query> read(Mapping root, Vocabulary vocabulary, Map<String, List<TableSettings.Use>> uses) {
+    static List<Query> read(Mapping root, Vocabulary vocabulary, Map<String, List<TableSettings.Use>> uses) {
         Map<String, YamlValue> firstUses = new HashMap<>();
         List<Query> queries = new ArrayList<>();
         Set<String> items = new HashSet<>();
@@ -67,8 +86,10 @@ static List<Query> read(Mapping root, Vocabulary vocabulary, Map<String, List<Ta
             if (read.isFamily()) {
                 Family family = new Family(read);
                 String place = id.place() + ": query '" + Excerpt.of(read.id()) + "'";
-                family.columns().forEach(column -> uses.computeIfAbsent(family.from().source(), table -> new ArrayList<>())
-                        .add(new TableSettings.Use(column, family.numbers().contains(column), place)));
+                family.columns()
+                        .forEach(column -> uses.computeIfAbsent(family.from().source(), table -> new ArrayList<>())
+                                .add(new TableSettings.Use(
+                                        column, family.numbers().contains(column), place)));
                 continue;
             }
             Formula formula = read.compile();
@@ -95,14 +116,20 @@ static List<Query> read(Mapping root, Vocabulary vocabulary, Map<String, List<Ta
         Bound bound = boundValue.checked(() -> Bound.parse(boundText, floor));
         String revision = query.get("revision").map(YamlValue::text).orElse(null);
         From from = from(query, vocabulary);
-        List<Alert> alerts = query.list("alerts").stream().map(alert -> alert(alert, from != null, vocabulary)).toList();
+        List<Alert> alerts = query.list("alerts").stream()
+                .map(alert -> alert(alert, from != null, vocabulary))
+                .toList();
         Periods summaries = query.get("summaries").map(QueriesSection::periods).orElse(null);
         return query.checked(() -> {
             try {
-                Query read = new Query(id, expression, bound, revision, alerts).withSummaries(summaries).checked(from, vocabulary.definitions());
+                Query read = new Query(id, expression, bound, revision, alerts)
+                        .withSummaries(summaries)
+                        .checked(from, vocabulary.definitions());
                 if (from != null) {
                     Family family = Family.checked(read);
-                    family.columns().stream().filter(column -> !from.isTicks()).forEach(column -> vocabulary.table(from.source()).requireColumn(column));
+                    family.columns().stream()
+                            .filter(column -> !from.isTicks())
+                            .forEach(column -> vocabulary.table(from.source()).requireColumn(column));
                 }
                 return read;
             } catch (BadInputException e) {
@@ -114,16 +141,21 @@ static List<Query> read(Mapping root, Vocabulary vocabulary, Map<String, List<Ta
     private static @Nullable From from(Mapping query, Vocabulary vocabulary) {
         Optional<YamlValue> source = query.get("from");
         if (source.isEmpty()) {
-            OF_FAMILIES.stream().filter(key -> query.get(key).isPresent()).findAny().ifPresent(key -> {
-                throw query.key(key).error("only a query with 'from' has '" + key + "'");
-            });
+            OF_FAMILIES.stream()
+                    .filter(key -> query.get(key).isPresent())
+                    .findAny()
+                    .ifPresent(key -> {
+                        throw query.key(key).error("only a query with 'from' has '" + key + "'");
+                    });
             return null;
         }
         boolean skips = query.choice("missing", Missing.UNKNOWN) == Missing.SKIP;
         Optional<YamlValue> forget = query.get("forget-after").filter(limit -> !TicksSection.isNever(limit));
         From from;
         if (source.get().text().equals(From.TICKS)) {
-            from = From.ticks(skips, forget.map(limit -> limit.positiveDuration().toMillis()).orElse(From.NEVER));
+            from = From.ticks(
+                    skips,
+                    forget.map(limit -> limit.positiveDuration().toMillis()).orElse(From.NEVER));
         } else if (forget.isPresent()) {
             throw forget.get().error("only rows from ticks are forgotten; a table's rows end when they are deleted");
         } else {
@@ -131,8 +163,12 @@ static List<Query> read(Mapping root, Vocabulary vocabulary, Map<String, List<Ta
             from = From.table(table.id(), table.key(), skips);
         }
         return from.withLimits(
-                query.get("max-instances").map(limit -> limit.integer(1, Integer.MAX_VALUE)).orElse(from.maxInstances()),
-                query.get("max-rows").map(limit -> limit.integer(1, Integer.MAX_VALUE)).orElse(from.maxRows()));
+                query.get("max-instances")
+                        .map(limit -> limit.integer(1, Integer.MAX_VALUE))
+                        .orElse(from.maxInstances()),
+                query.get("max-rows")
+                        .map(limit -> limit.integer(1, Integer.MAX_VALUE))
+                        .orElse(from.maxRows()));
     }
 
     private static Periods periods(YamlValue value) {

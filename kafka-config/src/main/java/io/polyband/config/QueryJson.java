@@ -1,12 +1,5 @@
 package io.polyband.config;
 
-import java.math.BigDecimal;
-import java.time.Duration;
-import io.polyband.time.Durations;
-import io.polyband.time.EpochUnit;
-import io.polyband.query.From;
-import io.polyband.time.IsoTime;
-import io.polyband.query.Periods;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,8 +10,15 @@ import io.polyband.input.BadInputException;
 import io.polyband.input.Excerpt;
 import io.polyband.query.Alert;
 import io.polyband.query.Bound;
+import io.polyband.query.From;
+import io.polyband.query.Periods;
 import io.polyband.query.Query;
+import io.polyband.time.Durations;
+import io.polyband.time.EpochUnit;
+import io.polyband.time.IsoTime;
+import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,8 @@ public final class QueryJson {
     private static final int MOST_WARNINGS = 10;
 
     private static final String EFFECTIVE_AT = "effectiveAt";
-    private static final String[] KEYS = Stream.concat(Stream.of(QueriesSection.KEYS), Stream.of(EFFECTIVE_AT)).toArray(String[]::new);
+    private static final String[] KEYS = Stream.concat(Stream.of(QueriesSection.KEYS), Stream.of(EFFECTIVE_AT))
+            .toArray(String[]::new);
 
     private QueryJson() {}
 
@@ -43,7 +44,8 @@ public final class QueryJson {
      *     must then hold the id. A topic's reader should refuse a record without a key, as no tombstone can remove it.
      * @throws BadInputException if the record is no valid query
      */
-    public static Query read(@Nullable String key, byte[] record, Vocabulary vocabulary) { Mapping query = Document.ofJson(record).root().mapping(KEYS);
+    public static Query read(@Nullable String key, byte[] record, Vocabulary vocabulary) {
+        Mapping query = Document.ofJson(record).root().mapping(KEYS);
         String id = key == null
                 ? query.require("id").text()
                 : query.get("id").map(YamlValue::text).orElse(key);
@@ -58,11 +60,16 @@ public final class QueryJson {
                     Excerpt.of(miss.written()),
                     miss.known());
         }
-        return QueriesSection.query(id, query, vocabulary).withEffectiveAt(query.get(EFFECTIVE_AT).map(at -> at.as(QueryJson::time)).orElse(Query.AT_ONCE));
+        return QueriesSection.query(id, query, vocabulary)
+                .withEffectiveAt(query.get(EFFECTIVE_AT)
+                        .map(at -> at.as(QueryJson::time))
+                        .orElse(Query.AT_ONCE));
     }
 
     private static long time(String text) {
-        return text.matches("\\d{1,30}") ? EpochUnit.MILLISECONDS.toMillis(new BigDecimal(text)) : IsoTime.toMillis(text);
+        return text.matches("\\d{1,30}")
+                ? EpochUnit.MILLISECONDS.toMillis(new BigDecimal(text))
+                : IsoTime.toMillis(text);
     }
 
     private static List<Mapping.NearMiss> nearMisses(Mapping query) {
@@ -96,7 +103,9 @@ public final class QueryJson {
             for (Alert alert : query.alerts()) {
                 ObjectNode own = alerts.addObject().put("name", alert.name());
                 String side = alert.above() ? "above" : "below";
-                own.set(side, alert.formula() == null ? own.numberNode(alert.threshold()) : own.textNode(alert.formula()));
+                own.set(
+                        side,
+                        alert.formula() == null ? own.numberNode(alert.threshold()) : own.textNode(alert.formula()));
                 if (alert.judgesStale()) {
                     own.put("when-stale", "last");
                 }
@@ -107,7 +116,9 @@ public final class QueryJson {
         }
         Periods summaries = query.summaries();
         if (summaries != null) {
-            json.putObject("summaries").put("every", Durations.format(Duration.ofMillis(summaries.every()))).put("zone", summaries.zone());
+            json.putObject("summaries")
+                    .put("every", Durations.format(Duration.ofMillis(summaries.every())))
+                    .put("zone", summaries.zone());
         }
         if (query.effectiveAt() != Query.AT_ONCE) {
             json.put(EFFECTIVE_AT, query.effectiveAt());

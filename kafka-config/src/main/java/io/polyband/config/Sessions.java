@@ -1,11 +1,12 @@
 package io.polyband.config;
 
-import java.util.ArrayList;
 import io.polyband.time.Hours;
+import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.io.Serializable;
+
 /**
  * {@code ticks.sessions}. Its patterns are matched as those of {@code stale-after} are.
  *

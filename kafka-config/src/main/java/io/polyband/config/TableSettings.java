@@ -1,16 +1,17 @@
 package io.polyband.config;
 
-import io.polyband.input.BadInputException;
 import io.polyband.epoch.Catalog;
-import java.time.Duration;
+import io.polyband.input.BadInputException;
 import io.polyband.input.Excerpt;
+import io.polyband.table.TableRow;
+import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
-import java.io.Serializable;
 import java.util.stream.Stream;
-import io.polyband.table.TableRow;
+import org.jspecify.annotations.Nullable;
+
 /**
  * One element of {@code tables}.
  *
@@ -18,7 +19,14 @@ import io.polyband.table.TableRow;
  * @param uses the columns that its key and the file's families need
  * @param decimals by column, the scale of Debezium's Base64 decimals that come without a schema
  */
-public record TableSettings(String id, List<String> key, Source source, Duration lateness, Map<String, Integer> decimals, List<String> columns, List<Use> uses)
+public record TableSettings(
+        String id,
+        List<String> key,
+        Source source,
+        Duration lateness,
+        Map<String, Integer> decimals,
+        List<String> columns,
+        List<Use> uses)
         implements Serializable {
 
     /** Where the rows come from. */
@@ -36,7 +44,15 @@ public record TableSettings(String id, List<String> key, Source source, Duration
     public record OnTopic(String topic) implements Source {}
 
     /** A query that the job polls, and whose changes it writes to a topic of its own. */
-    public record Polled(String topic, String url, @Nullable String user, @Nullable String password, String query, Duration every, Duration timeout) implements Source {
+    public record Polled(
+            String topic,
+            String url,
+            @Nullable String user,
+            @Nullable String password,
+            String query,
+            Duration every,
+            Duration timeout)
+            implements Source {
         /** Leaves out the address and the credentials. */
         @Override
         public String toString() {
@@ -75,11 +91,19 @@ public record TableSettings(String id, List<String> key, Source source, Duration
 
     void requireColumn(String column) {
         if (!columns.isEmpty() && !columns.contains(column)) {
-            throw new BadInputException("unknown column '%s'; the table %s has %s".formatted(Excerpt.of(column), id, Excerpt.of(String.join(", ", columns), 500)));
+            throw new BadInputException("unknown column '%s'; the table %s has %s"
+                    .formatted(Excerpt.of(column), id, Excerpt.of(String.join(", ", columns), 500)));
         }
     }
 
     TableSettings with(List<Use> more) {
-        return new TableSettings(id, key, source, lateness, decimals, columns, Stream.concat(uses.stream(), more.stream()).toList());
+        return new TableSettings(
+                id,
+                key,
+                source,
+                lateness,
+                decimals,
+                columns,
+                Stream.concat(uses.stream(), more.stream()).toList());
     }
 }

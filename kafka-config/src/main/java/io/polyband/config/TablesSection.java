@@ -1,22 +1,22 @@
 package io.polyband.config;
 
-import java.nio.file.InvalidPathException;
-
-import java.util.ArrayList;
+import io.polyband.config.view.LookupSection;
+import io.polyband.config.yaml.Mapping;
+import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
-import java.time.Duration;
 import io.polyband.query.From;
+import io.polyband.topic.Topic;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import io.polyband.config.view.LookupSection;
 import java.util.Map;
-import io.polyband.config.yaml.Mapping;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.polyband.topic.Topic;
-import io.polyband.config.yaml.YamlValue;
+
 /** Reads the {@code tables} section. */
 final class TablesSection {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(30);
@@ -38,7 +38,8 @@ final class TablesSection {
                 throw table.require("id").error("'" + read.id() + "' is taken; 'from' could not tell what is meant");
             }
             if (read.topic() != null && !topics.add(read.topic())) {
-                throw table.error("the topic '" + read.topic() + "' is already this job's own, a source of ticks or another table");
+                throw table.error("the topic '" + read.topic()
+                        + "' is already this job's own, a source of ticks or another table");
             }
             tables.add(read);
         }
@@ -53,16 +54,31 @@ final class TablesSection {
         if (table.has("every") && !table.has("jdbc")) {
             throw table.key("every").error("only a table from 'jdbc' is polled");
         }
-        TableSettings.Source source = table.has("file") ? new TableSettings.InFile(table.require("file").as(name -> resolve(folder, name)), null)
-                : table.has("topic") ? new TableSettings.OnTopic(table.require("topic").as(TopicNames::topic))
-                : polled(table, table.checked(() -> TopicNames.topic(job + ".table." + id)));
+        TableSettings.Source source = table.has("file")
+                ? new TableSettings.InFile(table.require("file").as(name -> resolve(folder, name)), null)
+                : table.has("topic")
+                        ? new TableSettings.OnTopic(table.require("topic").as(TopicNames::topic))
+                        : polled(table, table.checked(() -> TopicNames.topic(job + ".table." + id)));
         YamlValue key = table.require("key");
-        List<String> columns = key.oneOrMore().stream().map(YamlValue::text).distinct().toList();
+        List<String> columns =
+                key.oneOrMore().stream().map(YamlValue::text).distinct().toList();
         Map<String, Integer> decimals = new HashMap<>();
-        table.get("decimals").map(YamlValue::openMapping).ifPresent(scales -> scales.keys()
-                .forEach(column -> decimals.put(column.replaceFirst("^(/payload)?(/after)?/", ""), scales.require(column).integer(0, MAX_SCALE))));
-        return new TableSettings(id, columns, source, table.get("lateness").map(YamlValue::duration).orElse(ticks.lateness()), decimals, List.of(),
-                columns.stream().map(column -> new TableSettings.Use(column, false, key.place() + ": the key of " + id)).toList());
+        table.get("decimals")
+                .map(YamlValue::openMapping)
+                .ifPresent(scales -> scales.keys()
+                        .forEach(column -> decimals.put(
+                                column.replaceFirst("^(/payload)?(/after)?/", ""),
+                                scales.require(column).integer(0, MAX_SCALE))));
+        return new TableSettings(
+                id,
+                columns,
+                source,
+                table.get("lateness").map(YamlValue::duration).orElse(ticks.lateness()),
+                decimals,
+                List.of(),
+                columns.stream()
+                        .map(column -> new TableSettings.Use(column, false, key.place() + ": the key of " + id))
+                        .toList());
     }
 
     private static String resolve(Path folder, String name) {

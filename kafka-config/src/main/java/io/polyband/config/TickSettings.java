@@ -1,13 +1,13 @@
 package io.polyband.config;
 
-import java.util.stream.Stream;
-import io.polyband.topic.Topic;
-import io.polyband.time.Hours;
-import org.jspecify.annotations.Nullable;
 import io.polyband.filter.Silences;
+import io.polyband.time.Hours;
+import io.polyband.topic.Topic;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The {@code ticks} section.
@@ -25,7 +25,9 @@ public record TickSettings(
         Duration idleAfter,
         Duration maxAhead,
         long maxBehind,
-        StaleAfter staleAfter, Sessions sessions, int maxItems,
+        StaleAfter staleAfter,
+        Sessions sessions,
+        int maxItems,
         List<SourceSettings> sources)
         implements Serializable {
 
@@ -47,7 +49,10 @@ public record TickSettings(
 
     /** The topics that a job's ticks come from, in the order that settles ties. */
     public List<String> topics(String job) {
-        return Stream.concat(Stream.of(Topic.TICKS.of(job)), sources.stream().map(SourceSettings::topic)).distinct().sorted().toList();
+        return Stream.concat(Stream.of(Topic.TICKS.of(job)), sources.stream().map(SourceSettings::topic))
+                .distinct()
+                .sorted()
+                .toList();
     }
 
     public Silences silences() {

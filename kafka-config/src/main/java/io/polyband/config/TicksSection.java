@@ -1,12 +1,5 @@
 package io.polyband.config;
 
-import java.util.stream.Collectors;
-import java.time.DateTimeException;
-import io.polyband.time.Hours;
-import java.util.LinkedHashMap;
-import java.time.LocalDate;
-import java.util.Map;
-import java.util.Set;
 import io.polyband.config.SourceSettings.Condition;
 import io.polyband.config.SourceSettings.Item;
 import io.polyband.config.TickSettings.Start;
@@ -14,9 +7,16 @@ import io.polyband.config.yaml.Mapping;
 import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
 import io.polyband.time.EpochUnit;
+import io.polyband.time.Hours;
 import io.polyband.time.IsoTime;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.LocalDate;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the {@code ticks} section. */
@@ -36,7 +36,9 @@ final class TicksSection {
                 "idle-after",
                 "max-ahead",
                 "max-behind",
-                "stale-after", "sessions", "max-items",
+                "stale-after",
+                "sessions",
+                "max-items",
                 "sources");
         Duration lateness = ticks.get("lateness").map(YamlValue::duration).orElse(DEFAULT_LATENESS);
         return new TickSettings(
@@ -49,7 +51,9 @@ final class TicksSection {
                         .map(limit -> limit.duration().toMillis())
                         .orElse(StaleAfter.NEVER),
                 new StaleAfter(
-                        ticks.get("stale-after").map(TicksSection::staleRules).orElse(List.of())), ticks.get("sessions").map(TicksSection::sessions).orElse(Sessions.NONE), ticks.get("max-items")
+                        ticks.get("stale-after").map(TicksSection::staleRules).orElse(List.of())),
+                ticks.get("sessions").map(TicksSection::sessions).orElse(Sessions.NONE),
+                ticks.get("max-items")
                         .map(value -> value.integer(1, Integer.MAX_VALUE))
                         .orElse(DEFAULT_MAX_ITEMS),
                 ticks.list("sources").stream()
@@ -97,7 +101,11 @@ final class TicksSection {
         Mapping whole = value.isMapping() ? value.mapping("hours", "holidays") : null;
         YamlValue spans = whole == null ? value : whole.require("hours");
         List<String> texts = spans.oneOrMore().stream().map(YamlValue::text).toList();
-        Set<LocalDate> holidays = whole == null ? Set.of() : whole.list("holidays").stream().map(day -> day.as(TicksSection::date)).collect(Collectors.toSet());
+        Set<LocalDate> holidays = whole == null
+                ? Set.of()
+                : whole.list("holidays").stream()
+                        .map(day -> day.as(TicksSection::date))
+                        .collect(Collectors.toSet());
         return spans.checked(() -> new Hours(texts, holidays));
     }
 

@@ -1,35 +1,37 @@
 package io.polyband.provision;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.polyband.topic.BrokerException;
-import io.polyband.topic.Clients;
-import java.util.stream.Collectors;
-import java.util.Comparator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import io.polyband.clock.TickClock;
 import io.polyband.config.Config;
-import java.time.Duration;
-import io.polyband.topic.Follower;
-import java.util.stream.IntStream;
+import io.polyband.config.TableSettings;
 import io.polyband.feed.Json;
-import org.apache.kafka.common.KafkaException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import io.polyband.source.RowDecoder;
-import java.nio.charset.StandardCharsets;
 import io.polyband.record.Stats;
+import io.polyband.source.RowDecoder;
 import io.polyband.table.TableLane;
 import io.polyband.table.TableRow;
 import io.polyband.table.TableRows;
-import io.polyband.config.TableSettings;
-import io.polyband.clock.TickClock;
+import io.polyband.topic.BrokerException;
+import io.polyband.topic.Clients;
+import io.polyband.topic.Follower;
 import io.polyband.topic.Topic;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Makes a table's topic equal some rows, by writing only what differs. That is one transaction with one timestamp, so
  * results never rest on half of it. A newer writer of the same topic fences this one. For one thread.
@@ -58,7 +60,8 @@ public final class TableWriter implements AutoCloseable {
         this.table = table;
         topic = requireNonNull(table.topic());
         decoder = new RowDecoder(table, List.of());
-        producer = Clients.producer(config.kafka(), Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, config.name() + ".table." + table.id()));
+        producer = Clients.producer(
+                config.kafka(), Map.of(ProducerConfig.TRANSACTIONAL_ID_CONFIG, config.name() + ".table." + table.id()));
         follower = Follower.fromStart(config.kafka(), topic);
     }
 
@@ -66,7 +69,8 @@ public final class TableWriter implements AutoCloseable {
     public Outcome load(List<TableRow> records) {
         Map<List<String>, TableRow> present = read();
         TableRow doubt = present.remove(List.<String>of());
-        Map<List<String>, List<TableRow>> wanted = records.stream().collect(Collectors.groupingBy(TableRow::key, LinkedHashMap::new, Collectors.toList()));
+        Map<List<String>, List<TableRow>> wanted =
+                records.stream().collect(Collectors.groupingBy(TableRow::key, LinkedHashMap::new, Collectors.toList()));
         List<TableRow> changes = new ArrayList<>();
         int written = 0;
         int deleted = 0;
@@ -75,7 +79,9 @@ public final class TableWriter implements AutoCloseable {
             TableRow last = versions.get(versions.size() - 1);
             TableRow known = present.get(last.key());
             boolean ends = last.kind() == TableRow.Kind.DELETE;
-            if (known == null ? ends && hasHadRows : !ends && known.fault() == null && untimed(known).equals(untimed(last))) {
+            if (known == null
+                    ? ends && hasHadRows
+                    : !ends && known.fault() == null && untimed(known).equals(untimed(last))) {
                 unchanged += ends ? 0 : 1;
             } else {
                 changes.addAll(news(versions, known));
@@ -84,13 +90,16 @@ public final class TableWriter implements AutoCloseable {
             }
         }
         changes.sort(Comparator.comparingLong(TableRow::ts));
-        List<TableRow> gone = present.values().stream().filter(row -> !wanted.containsKey(row.key())).toList();
+        List<TableRow> gone = present.values().stream()
+                .filter(row -> !wanted.containsKey(row.key()))
+                .toList();
         String mark = !hasHadRows && !changes.isEmpty() && !jobHasBegun() ? RowDecoder.FROM_START : null;
         long now = System.currentTimeMillis();
         List<ProducerRecord<byte[], byte[]>> out = new ArrayList<>();
         changes.forEach(row -> out.add(record(present.getOrDefault(row.key(), row), json(row.cells()), now, mark)));
         // Another writer's record key may be that of several rows, which a tombstone would all end.
-        gone.forEach(row -> out.add(record(row, Arrays.equals(recordKey(row), keyJson(row)) ? null : json(deletionOf(row)), now, null)));
+        gone.forEach(row -> out.add(
+                record(row, Arrays.equals(recordKey(row), keyJson(row)) ? null : json(deletionOf(row)), now, null)));
         if (doubt != null) {
             out.add(doubtRecord(null));
         }
@@ -121,9 +130,14 @@ public final class TableWriter implements AutoCloseable {
 
     /** The versions that the topic lacks. If none is newer than its own, the last takes effect now. */
     private static List<TableRow> news(List<TableRow> versions, @Nullable TableRow known) {
-        List<TableRow> newer = versions.stream().filter(row -> known == null || (row.ts() != TableRow.FROM_START && row.ts() > known.ts())).toList();
+        List<TableRow> newer = versions.stream()
+                .filter(row -> known == null || (row.ts() != TableRow.FROM_START && row.ts() > known.ts()))
+                .toList();
         TableRow last = versions.get(versions.size() - 1);
-        return !newer.isEmpty() ? newer : List.of(new TableRow(last.table(), last.kind(), last.key(), untimed(last), Long.MAX_VALUE, last.origin(), null));
+        return !newer.isEmpty()
+                ? newer
+                : List.of(new TableRow(
+                        last.table(), last.kind(), last.key(), untimed(last), Long.MAX_VALUE, last.origin(), null));
     }
 
     private Map<List<String>, TableRow> read() {
@@ -167,8 +181,10 @@ public final class TableWriter implements AutoCloseable {
     }
 
     /** A row that is on the topic keeps its record key and partition, whoever wrote it. */
-    private ProducerRecord<byte[], byte[]> record(TableRow row, byte @Nullable [] value, long now, @Nullable String mark) {
-        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(topic, row.origin().partition() < 0 ? null : row.origin().partition(), now, recordKey(row), value);
+    private ProducerRecord<byte[], byte[]> record(
+            TableRow row, byte @Nullable [] value, long now, @Nullable String mark) {
+        ProducerRecord<byte[], byte[]> record = new ProducerRecord<>(
+                topic, row.origin().partition() < 0 ? null : row.origin().partition(), now, recordKey(row), value);
         if (mark != null) {
             record.headers().add(RowDecoder.HEADER, mark.getBytes(UTF_8));
         }
@@ -192,7 +208,8 @@ public final class TableWriter implements AutoCloseable {
 
     private Map<String, String> keyCells(TableRow row) {
         Map<String, String> cells = new LinkedHashMap<>();
-        IntStream.range(0, table.key().size()).forEach(index -> cells.put(table.key().get(index), row.key().get(index)));
+        IntStream.range(0, table.key().size())
+                .forEach(index -> cells.put(table.key().get(index), row.key().get(index)));
         return cells;
     }
 

@@ -1,15 +1,15 @@
 package io.polyband.provision;
 
-import java.time.Duration;
-import io.polyband.config.TableSettings;
 import io.polyband.config.Config;
 import io.polyband.config.SourceSettings;
+import io.polyband.config.TableSettings;
 import io.polyband.config.view.EventSettings;
 import io.polyband.input.BadInputException;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
 import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
@@ -37,7 +37,7 @@ import org.apache.kafka.common.utils.Utils;
 /** Creates the topics that are missing, and checks the others. It never changes a topic that exists. */
 public final class Topics {
     private static final Duration TABLE_HISTORY = Duration.ofDays(7);
-private static final int LEADER_ATTEMPTS = 300;
+    private static final int LEADER_ATTEMPTS = 300;
     private static final long LEADER_RETRY_MS = 50;
 
     /** What was found of one topic. */
@@ -65,7 +65,8 @@ private static final int LEADER_ATTEMPTS = 300;
         try (Admin admin = Clients.admin(config.kafka())) {
             Topics topics = new Topics(config.kafka(), config.name(), admin);
             List<Outcome> outcomes = topics.ensure(EnumSet.complementOf(EnumSet.of(Topic.MESSAGES)));
-            topics.createTables(config.tables().stream().filter(table -> table.source() instanceof TableSettings.Polled));
+            topics.createTables(
+                    config.tables().stream().filter(table -> table.source() instanceof TableSettings.Polled));
             topics.require(inputs(config));
             return outcomes;
         }
@@ -76,7 +77,7 @@ private static final int LEADER_ATTEMPTS = 300;
         try (Admin admin = Clients.admin(config.kafka())) {
             Topics topics = new Topics(config.kafka(), config.name(), admin);
             topics.createTables(config.tables().stream());
-Optional<Integer> partitions = Optional.of(config.kafka().partitions());
+            Optional<Integer> partitions = Optional.of(config.kafka().partitions());
             admin.createTopics(inputs(config).stream()
                             .map(name -> new NewTopic(name, partitions, Optional.empty()))
                             .toList())
@@ -117,7 +118,8 @@ Optional<Integer> partitions = Optional.of(config.kafka().partitions());
                 .flatMap(view -> Stream.ofNullable(view.events()))
                 .map(EventSettings::topic);
         Stream<String> tables = config.tables().stream().flatMap(table -> Stream.ofNullable(table.topic()));
-        return Stream.concat(config.ticks().sources().stream().map(SourceSettings::topic), Stream.concat(events, tables))
+        return Stream.concat(
+                        config.ticks().sources().stream().map(SourceSettings::topic), Stream.concat(events, tables))
                 .filter(topic -> !own.contains(topic))
                 .distinct()
                 .toList();
@@ -125,15 +127,22 @@ Optional<Integer> partitions = Optional.of(config.kafka().partitions());
 
     /** With one partition a whole load takes effect at once. Old versions stay for a week, for restores and audits. */
     private void createTables(Stream<TableSettings> tables) {
-        List<String> missing = new ArrayList<>(tables.flatMap(table -> Stream.ofNullable(table.topic())).toList());
+        List<String> missing = new ArrayList<>(
+                tables.flatMap(table -> Stream.ofNullable(table.topic())).toList());
         if (!missing.isEmpty()) {
             missing.removeAll(await(admin.listTopics().names()));
             Map<String, String> options = Map.of(
                     TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
                     TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, Long.toString(TABLE_HISTORY.toMillis()),
                     TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(TABLE_HISTORY.toMillis()));
-            admin.createTopics(missing.stream().map(name -> new NewTopic(name, Optional.of(1), Optional.ofNullable(kafka.replicationFactor())).configs(options)).toList())
-                    .values().values().forEach(this::created);
+            admin.createTopics(missing.stream()
+                            .map(name -> new NewTopic(
+                                            name, Optional.of(1), Optional.ofNullable(kafka.replicationFactor()))
+                                    .configs(options))
+                            .toList())
+                    .values()
+                    .values()
+                    .forEach(this::created);
             awaitLeaders(missing);
         }
     }

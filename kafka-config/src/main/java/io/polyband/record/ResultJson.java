@@ -1,12 +1,12 @@
 package io.polyband.record;
 
-import io.polyband.input.Excerpt;
-import io.polyband.query.Query;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.coordinator.Result;
 import io.polyband.feed.Json;
+import io.polyband.input.Excerpt;
 import io.polyband.query.Alert;
+import io.polyband.query.Query;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -72,14 +72,24 @@ public final class ResultJson {
                         alerts,
                         json.path("refused").textValue(),
                         json.path("digest").textValue(),
-                        json.path("run").asLong(Result.NO_RUN), json.has("keys") ? readRows(json) : null));
+                        json.path("run").asLong(Result.NO_RUN),
+                        json.has("keys") ? readRows(json) : null));
     }
 
     private static Result.Rows readRows(JsonNode json) {
         Map<String, String> keys = new LinkedHashMap<>();
-        json.path("keys").properties().forEach(key -> keys.put(key.getKey(), key.getValue().asText()));
-        List<String> lacking = json.path(json.has("reason") ? "skippedItems" : "items").valueStream().map(JsonNode::asText).toList();
-        return new Result.Rows(keys, json.path("rows").asInt(Result.Rows.UNSAID), json.path("skipped").asInt(), lacking);
+        json.path("keys")
+                .properties()
+                .forEach(key -> keys.put(key.getKey(), key.getValue().asText()));
+        List<String> lacking = json.path(json.has("reason") ? "skippedItems" : "items")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+        return new Result.Rows(
+                keys,
+                json.path("rows").asInt(Result.Rows.UNSAID),
+                json.path("skipped").asInt(),
+                lacking);
     }
 
     private static void writeRows(JsonGenerator json, Result.Rows rows) throws IOException {
@@ -94,7 +104,8 @@ public final class ResultJson {
         }
     }
 
-    private static void writeItems(JsonGenerator json, String field, List<String> items) throws IOException { json.writeArrayFieldStart(field);
+    private static void writeItems(JsonGenerator json, String field, List<String> items) throws IOException {
+        json.writeArrayFieldStart(field);
         int listed = 0;
         for (String item : items) {
             listed += item.length();

@@ -1,8 +1,9 @@
 package io.polyband.record;
 
 import io.polyband.feed.Json;
-import java.util.Map;
 import io.polyband.summary.PeriodSummary;
+import java.util.Map;
+
 /** The records of the summaries topic. */
 public final class SummaryJson {
     private SummaryJson() {}
@@ -16,7 +17,8 @@ public final class SummaryJson {
             if (summary.staleShare() > 0) {
                 json.writeNumberField("staleShare", summary.staleShare());
             }
-            for (Map.Entry<String, PeriodSummary.Figure> figure : summary.figures().entrySet()) {
+            for (Map.Entry<String, PeriodSummary.Figure> figure :
+                    summary.figures().entrySet()) {
                 json.writeObjectFieldStart(figure.getKey());
                 json.writeNumberField("value", figure.getValue().value());
                 json.writeNumberField("error", figure.getValue().error());

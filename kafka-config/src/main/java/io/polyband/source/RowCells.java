@@ -1,13 +1,14 @@
 package io.polyband.source;
 
-import java.util.Base64;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.util.Base64;
 import java.util.HashMap;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.MissingNode;
+
 /** Turns the JSON of a row into cells, which are text. Null is an empty cell, and nested names are joined with dots. */
 final class RowCells {
     private static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
@@ -25,7 +26,9 @@ final class RowCells {
         Map<String, Integer> scales = new HashMap<>(decimals);
         for (JsonNode field : schema.path("fields")) {
             if (DECIMAL.equals(field.path("name").textValue())) {
-                scales.put(field.path("field").asText(), field.path("parameters").path("scale").asInt());
+                scales.put(
+                        field.path("field").asText(),
+                        field.path("parameters").path("scale").asInt());
             }
         }
         Map<String, String> cells = new LinkedHashMap<>();
@@ -35,7 +38,11 @@ final class RowCells {
 
     /** The schema of one field of a record with a schema. */
     static JsonNode schemaOf(JsonNode schema, String field) {
-        return schema.path("fields").valueStream().filter(each -> field.equals(each.path("field").textValue())).findAny().orElse(MissingNode.getInstance());
+        return schema.path("fields")
+                .valueStream()
+                .filter(each -> field.equals(each.path("field").textValue()))
+                .findAny()
+                .orElse(MissingNode.getInstance());
     }
 
     private static void add(String prefix, JsonNode object, Map<String, Integer> scales, Map<String, String> cells) {
@@ -43,14 +50,26 @@ final class RowCells {
             String name = prefix + field.getKey();
             JsonNode value = field.getValue();
             Integer scale = scales.get(name);
-            if (value.size() == 2 && value.path("scale").isInt() && value.path("value").isTextual()) {
-                cells.put(name, decimal(value.path("value").asText(), value.path("scale").asInt()));
+            if (value.size() == 2
+                    && value.path("scale").isInt()
+                    && value.path("value").isTextual()) {
+                cells.put(
+                        name,
+                        decimal(
+                                value.path("value").asText(),
+                                value.path("scale").asInt()));
             } else if (value.isObject()) {
                 add(name + ".", value, scales, cells);
             } else if (scale != null && value.isTextual()) {
                 cells.put(name, decimal(value.asText(), scale));
             } else {
-                cells.put(name, value.isNull() ? "" : value.isBigDecimal() ? text(value.decimalValue()) : value.isArray() ? value.toString() : value.asText());
+                cells.put(
+                        name,
+                        value.isNull()
+                                ? ""
+                                : value.isBigDecimal()
+                                        ? text(value.decimalValue())
+                                        : value.isArray() ? value.toString() : value.asText());
             }
         }
     }

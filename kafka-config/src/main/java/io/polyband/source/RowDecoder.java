@@ -1,26 +1,27 @@
 package io.polyband.source;
 
-import io.polyband.input.BadInputException;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import io.polyband.input.Excerpt;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import io.polyband.config.TableSettings;
 import io.polyband.family.Family;
 import io.polyband.feed.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import io.polyband.input.BadInputException;
+import io.polyband.input.Excerpt;
+import io.polyband.query.Query;
+import io.polyband.table.Projection;
+import io.polyband.table.TableRow;
+import io.polyband.table.TableRow.Kind;
+import io.polyband.table.TableRows;
+import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import org.jspecify.annotations.Nullable;
-import io.polyband.table.Projection;
-import io.polyband.query.Query;
-import java.nio.charset.StandardCharsets;
 import java.util.stream.Stream;
-import io.polyband.table.TableRow;
-import io.polyband.table.TableRows;
-import io.polyband.config.TableSettings;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import io.polyband.table.TableRow.Kind;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the records of a table's topic: plain rows, tombstones, and Debezium's envelope with or without its schema. */
 public final class RowDecoder {
@@ -49,7 +50,10 @@ public final class RowDecoder {
     /** A row that one of the queries cannot use is a problem too. */
     public RowDecoder(TableSettings table, List<Query> queries) {
         this.table = table;
-        families = queries.stream().filter(query -> query.from() != null && query.from().source().equals(table.id())).map(Family::new).toList();
+        families = queries.stream()
+                .filter(query -> query.from() != null && query.from().source().equals(table.id()))
+                .map(Family::new)
+                .toList();
     }
 
     public Decoded decode(ConsumerRecord<byte[], byte[]> record) {
@@ -63,14 +67,22 @@ public final class RowDecoder {
                 cellsOfKey(record.key()));
         byte[] value = record.value();
         if (mark.equals(DOUBT)) {
-            TableRow doubt = new TableRow(table.id(), Kind.DELETE, List.of(), Map.of(), context.ts(), context.origin(), null);
+            TableRow doubt =
+                    new TableRow(table.id(), Kind.DELETE, List.of(), Map.of(), context.ts(), context.origin(), null);
             return new Decoded(List.of(value == null ? doubt : doubt.faulty(new String(value, UTF_8))), null);
         }
         try {
-            List<TableRow> rows = value == null ? deletion(Map.of(), context) : rows(SourceDecoder.parse(value), context);
-            return new Decoded(rows, rows.stream().flatMap(row -> Stream.ofNullable(problemOf(row))).findFirst().orElse(null));
+            List<TableRow> rows =
+                    value == null ? deletion(Map.of(), context) : rows(SourceDecoder.parse(value), context);
+            return new Decoded(
+                    rows,
+                    rows.stream()
+                            .flatMap(row -> Stream.ofNullable(problemOf(row)))
+                            .findFirst()
+                            .orElse(null));
         } catch (BadInputException e) {
-            return new Decoded(recordKey == null ? List.of() : List.of(unreadable(context, e.getMessage())), e.getMessage());
+            return new Decoded(
+                    recordKey == null ? List.of() : List.of(unreadable(context, e.getMessage())), e.getMessage());
         }
     }
 
@@ -79,7 +91,10 @@ public final class RowDecoder {
         if (row.kind() != Kind.PUT) {
             return null;
         }
-        return families.stream().flatMap(family -> Stream.ofNullable(Projection.of(row, family).fault())).findFirst().orElse(row.fault());
+        return families.stream()
+                .flatMap(family -> Stream.ofNullable(Projection.of(row, family).fault()))
+                .findFirst()
+                .orElse(row.fault());
     }
 
     private List<TableRow> rows(JsonNode json, Context context) {
@@ -92,7 +107,10 @@ public final class RowDecoder {
         if (!payload.isObject()) {
             throw new BadInputException("the record is not a JSON object");
         }
-        if (payload.path("op").isTextual() && (payload.has("after") || payload.has("before") || payload.path("source").isObject())) {
+        if (payload.path("op").isTextual()
+                && (payload.has("after")
+                        || payload.has("before")
+                        || payload.path("source").isObject())) {
             return change(payload, schema, context);
         }
         Map<String, String> cells = new LinkedHashMap<>(context.keyCells());
@@ -106,17 +124,26 @@ public final class RowDecoder {
     /** A snapshot's rows hold from the start, and a change from when the database made it. */
     private List<TableRow> change(JsonNode envelope, JsonNode schema, Context record) {
         String op = envelope.path("op").asText();
-        long ts = op.equals("r") ? TableRow.FROM_START : envelope.path("source").path("ts_ms").asLong(envelope.path("ts_ms").asLong(record.ts()));
+        long ts = op.equals("r")
+                ? TableRow.FROM_START
+                : envelope.path("source")
+                        .path("ts_ms")
+                        .asLong(envelope.path("ts_ms").asLong(record.ts()));
         Context context = new Context(ts, record.origin(), record.keyCells());
-        Map<String, String> before = RowCells.of(envelope.path("before"), RowCells.schemaOf(schema, "before"), table.decimals());
-        Map<String, String> after = RowCells.of(envelope.path("after"), RowCells.schemaOf(schema, "after"), table.decimals());
+        Map<String, String> before =
+                RowCells.of(envelope.path("before"), RowCells.schemaOf(schema, "before"), table.decimals());
+        Map<String, String> after =
+                RowCells.of(envelope.path("after"), RowCells.schemaOf(schema, "after"), table.decimals());
         return switch (op) {
             case "c", "r", "u" -> {
                 TableRow row = new TableRow(table.id(), Kind.PUT, requireKey(after), after, ts, context.origin(), null);
                 // Where the database has another key than the table, an update may change the table's.
-                boolean mayMove = op.equals("u") && keyOf(context.keyCells()) == null && !row.key().equals(keyOf(before))
+                boolean mayMove = op.equals("u")
+                        && keyOf(context.keyCells()) == null
+                        && !row.key().equals(keyOf(before))
                         && (context.origin().recordKey() != null || keyOf(before) != null);
-                yield Stream.concat(mayMove ? deletion(before, context).stream() : Stream.empty(), Stream.of(row)).toList();
+                yield Stream.concat(mayMove ? deletion(before, context).stream() : Stream.empty(), Stream.of(row))
+                        .toList();
             }
             case "d" -> deletion(before, context);
             case "t" -> List.of(TableRow.forAll(table.id(), Kind.TRUNCATE, ts, context.origin()));
@@ -131,9 +158,10 @@ public final class RowDecoder {
         if (key == null && context.origin().recordKey() == null) {
             throw new BadInputException("the record deletes a row, but has no key");
         }
-        return List.of(key == null
-                ? TableRow.forAll(table.id(), Kind.TOMBSTONE, context.ts(), context.origin())
-                : new TableRow(table.id(), Kind.DELETE, key, Map.of(), context.ts(), context.origin(), null));
+        return List.of(
+                key == null
+                        ? TableRow.forAll(table.id(), Kind.TOMBSTONE, context.ts(), context.origin())
+                        : new TableRow(table.id(), Kind.DELETE, key, Map.of(), context.ts(), context.origin(), null));
     }
 
     /** Without the key columns, the record's own key still tells which row it was to replace. */

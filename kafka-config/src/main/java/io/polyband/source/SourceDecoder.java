@@ -1,8 +1,5 @@
 package io.polyband.source;
 
-import io.polyband.feed.TickJson;
-import io.polyband.config.TickSettings;
-import io.polyband.topic.Topic;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
@@ -11,9 +8,12 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.polyband.config.SourceSettings;
+import io.polyband.config.TickSettings;
 import io.polyband.feed.TickDecoder;
+import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
+import io.polyband.topic.Topic;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

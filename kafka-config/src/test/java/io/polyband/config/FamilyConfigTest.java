@@ -1,14 +1,16 @@
 package io.polyband.config;
 
-import io.polyband.input.BadInputException;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.polyband.definition.Definition;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.polyband.query.Query;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.polyband.definition.Definition;
+import io.polyband.input.BadInputException;
+import io.polyband.query.Query;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class FamilyConfigTest {
     private static final String TABLES = "tables: [{id: t, topic: rows, key: k}]\n";
 
@@ -30,7 +32,8 @@ class FamilyConfigTest {
             expression: "x", effectiveAt: 5                     | unknown key 'effectiveAt'
             """)
     void aMistakeInAQueryIsRefusedWithItsLine(String fields, String message) {
-        assertThatThrownBy(() -> ConfigFile.parse(TABLES + "queries:\n  - {id: q, bound: 1, " + fields + "}", List.of()))
+        assertThatThrownBy(
+                        () -> ConfigFile.parse(TABLES + "queries:\n  - {id: q, bound: 1, " + fields + "}", List.of()))
                 .isInstanceOf(BadInputException.class)
                 .hasMessageContainingAll("configuration:3", message);
     }
@@ -47,7 +50,8 @@ class FamilyConfigTest {
             ticks: {sessions: {"*": "9 to 5"}}                   | expected days, hours and a zone
             """)
     void aMistakeInAnotherSectionIsToo(String section, String message) {
-        assertThatThrownBy(() -> ConfigFile.parse("queries: []\n" + section, List.of())).hasMessageContainingAll("configuration:2", message);
+        assertThatThrownBy(() -> ConfigFile.parse("queries: []\n" + section, List.of()))
+                .hasMessageContainingAll("configuration:2", message);
     }
 
     @Test
@@ -66,7 +70,8 @@ class FamilyConfigTest {
                 """, List.of());
         Query family = config.queries().get(0).withEffectiveAt(1_700_000_000_000L);
 
-        assertThat(QueryJson.read(family.id(), QueryJson.write(family), config.vocabulary())).isEqualTo(family);
+        assertThat(QueryJson.read(family.id(), QueryJson.write(family), config.vocabulary()))
+                .isEqualTo(family);
         assertThat(family.from().definitions()).map(Definition::name).containsExactly("USDUSD");
     }
 

@@ -21,7 +21,8 @@ class QueryJsonTest {
         for (Bound bound : List.of(Bound.absolute(1e-7), new Bound(0.5, 0), new Bound(0.5, 10))) {
             Query query = Query.of("größe \"1\"", "`a b`*c", bound, "null", alerts);
 
-            assertThat(QueryJson.read(query.id(), QueryJson.write(query), Vocabulary.NONE)).isEqualTo(query);
+            assertThat(QueryJson.read(query.id(), QueryJson.write(query), Vocabulary.NONE))
+                    .isEqualTo(query);
         }
     }
 

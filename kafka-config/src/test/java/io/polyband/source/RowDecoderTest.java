@@ -1,19 +1,20 @@
 package io.polyband.source;
 
-import java.util.stream.Collectors;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.junit.jupiter.params.provider.CsvSource;
+import io.polyband.table.TableRow;
 import java.util.List;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.polyband.table.TableRow;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import org.apache.kafka.common.record.TimestampType;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.header.internals.RecordHeaders;
+import org.apache.kafka.common.record.TimestampType;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class RowDecoderTest {
     private static final Config CONFIG = ConfigFile.parse("""
@@ -53,7 +54,8 @@ class RowDecoderTest {
                                          | {'account':'A','n':1}                       | a part of its key   | ~~
                                          |                                             | has no key          | ~~
             """)
-    void aBadRecordIsADeadLetterAndStillReplacesItsRowIfThatCanBeTold(String key, String value, String problem, String rows) {
+    void aBadRecordIsADeadLetterAndStillReplacesItsRowIfThatCanBeTold(
+            String key, String value, String problem, String rows) {
         RowDecoder.Decoded decoded = decode(key, value);
 
         assertThat(decoded.problem()).contains(problem);
@@ -62,12 +64,27 @@ class RowDecoderTest {
 
     @Test
     void aDecimalWithoutASchemaTakesItsScaleFromTheConfiguration() {
-        assertThat(decode(null, "{'account':'A','symbol':'X','n':1,'bare':'MDk='}").rows().get(0).cells()).containsEntry("bare", "123.45");
+        assertThat(decode(null, "{'account':'A','symbol':'X','n':1,'bare':'MDk='}")
+                        .rows()
+                        .get(0)
+                        .cells())
+                .containsEntry("bare", "123.45");
     }
 
     private static RowDecoder.Decoded decode(String key, String value) {
         return new RowDecoder(CONFIG.tables().get(0), CONFIG.queries())
-                .decode(new ConsumerRecord<>("t", 0, 0, 500, TimestampType.CREATE_TIME, 0, 0, bytes(key), bytes(value), new RecordHeaders(), Optional.empty()));
+                .decode(new ConsumerRecord<>(
+                        "t",
+                        0,
+                        0,
+                        500,
+                        TimestampType.CREATE_TIME,
+                        0,
+                        0,
+                        bytes(key),
+                        bytes(value),
+                        new RecordHeaders(),
+                        Optional.empty()));
     }
 
     private static byte[] bytes(String json) {
@@ -76,7 +93,12 @@ class RowDecoderTest {
 
     private static String describe(RowDecoder.Decoded decoded) {
         return decoded.rows().stream()
-                .map(row -> "%s %s %s at %s".formatted(row.kind(), row.key(), row.cells().get("n"), row.ts() == TableRow.FROM_START ? "the start" : row.ts()))
+                .map(row -> "%s %s %s at %s"
+                        .formatted(
+                                row.kind(),
+                                row.key(),
+                                row.cells().get("n"),
+                                row.ts() == TableRow.FROM_START ? "the start" : row.ts()))
                 .collect(Collectors.joining(", "));
     }
 }

@@ -14,9 +14,11 @@ public enum Topic {
     RESULTS,
     ENRICHED,
     DEAD_LETTERS,
-    LATE, STATS, SUMMARIES,
+    LATE,
+    STATS,
+    SUMMARIES,
 
-/** The filter's statements. Only {@code replay} asks for them. */
+    /** The filter's statements. Only {@code replay} asks for them. */
     MESSAGES;
 
     /** Room for the longest expression in any script. */

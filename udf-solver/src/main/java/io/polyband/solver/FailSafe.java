@@ -48,9 +48,11 @@ final class FailSafe implements Policy {
     }
 
     @Override
-public boolean reads(String item) { return policy == null || policy.reads(item); }
+    public boolean reads(String item) {
+        return policy == null || policy.reads(item);
+    }
 
-@Override
+    @Override
     public void remove(String id) {
         queries.remove(id);
         attempt(current -> current.remove(id));

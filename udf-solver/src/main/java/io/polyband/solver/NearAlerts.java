@@ -79,9 +79,11 @@ final class NearAlerts implements Policy {
     }
 
     @Override
-public boolean reads(String item) { return policy.reads(item); }
+    public boolean reads(String item) {
+        return policy.reads(item);
+    }
 
-@Override
+    @Override
     public void remove(String id) {
         forget(id);
         policy.remove(id);

@@ -1,7 +1,7 @@
 package io.polyband.solver;
 
-import io.polyband.band.ExactPolicy;
 import io.polyband.band.BandSettings;
+import io.polyband.band.ExactPolicy;
 import io.polyband.band.Policy;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
@@ -34,4 +34,3 @@ public final class Policies {
         PaperPolicies.check(settings, queries);
     }
 }
-

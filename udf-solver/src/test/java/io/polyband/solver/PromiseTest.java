@@ -1,7 +1,5 @@
 package io.polyband.solver;
 
-import io.polyband.loop.Workload;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.polyband.band.BandSettings;
@@ -15,6 +13,7 @@ import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
 import io.polyband.loop.LocalLoop;
+import io.polyband.loop.Workload;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;

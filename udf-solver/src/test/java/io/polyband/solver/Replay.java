@@ -1,15 +1,13 @@
 package io.polyband.solver;
 
-import io.polyband.loop.Workload;
-
 import io.polyband.band.Policy;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Band;
-import io.polyband.filter.Filter;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
 import io.polyband.loop.LocalLoop;
+import io.polyband.loop.Workload;
 import io.polyband.query.Query;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,21 +1,22 @@
 package io.polyband.benchmark.soak;
 
-import io.polyband.query.Alert;
-import java.util.ArrayList;
-import io.polyband.query.Bound;
-import io.polyband.epoch.Catalog;
+import static java.util.Objects.requireNonNull;
+
+import io.polyband.benchmark.soak.ExactFormula.Fraction;
 import io.polyband.definition.Definitions;
+import io.polyband.epoch.Catalog;
+import io.polyband.filter.Tick;
+import io.polyband.query.Alert;
+import io.polyband.query.Bound;
 import io.polyband.query.From;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import io.polyband.query.Query;
 import io.polyband.table.TableRow;
 import io.polyband.table.TableRows;
-import io.polyband.filter.Tick;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import io.polyband.benchmark.soak.ExactFormula.Fraction;
+import org.jspecify.annotations.Nullable;
 
 /** The simulation's table and families, and their true values by exact arithmetic that shares no code with the job. */
 final class Book {
@@ -44,9 +45,13 @@ final class Book {
                 String item = written.tick.item();
                 Map<String, String> cells = written.row != null
                         ? (from.isTicks() || written.row.kind() == TableRow.Kind.DELETE ? null : written.row.cells())
-                        : from.isTicks() && world.ts() - written.tick.ts() < from.forgetAfter() ? Map.of("n", item.substring(1), "item", item, "quantity", "1") : null;
+                        : from.isTicks() && world.ts() - written.tick.ts() < from.forgetAfter()
+                                ? Map.of("n", item.substring(1), "item", item, "quantity", "1")
+                                : null;
                 if (cells != null) {
-                    String id = query.id().replace("{desk}", cells.getOrDefault("desk", "")).replace("{n}", cells.getOrDefault("n", ""));
+                    String id = query.id()
+                            .replace("{desk}", cells.getOrDefault("desk", ""))
+                            .replace("{n}", cells.getOrDefault("n", ""));
                     instances.computeIfAbsent(id, first -> new ArrayList<>()).add(cells);
                 }
             }
@@ -54,12 +59,14 @@ final class Book {
         }
 
         /** Null where the instance is undefined, or does not exist. */
-        @Nullable Fraction truthOf(String id, World world) {
+        @Nullable
+        Fraction truthOf(String id, World world) {
             List<Map<String, String>> rows = instances(world).get(id);
             List<Fraction> terms = new ArrayList<>();
             for (Map<String, String> row : rows == null ? List.<Map<String, String>>of() : rows) {
                 Fraction value = world.values().getOrDefault(row.get("item"), fallsBack ? Fraction.of(2) : null);
-                if (row.containsValue("lots") || (value == null && !requireNonNull(query.from()).skips())) {
+                if (row.containsValue("lots")
+                        || (value == null && !requireNonNull(query.from()).skips())) {
                     return null;
                 }
                 if (value != null) {
@@ -67,11 +74,16 @@ final class Book {
                 }
             }
             Fraction sum = terms.stream().reduce(Fraction.of(0), Fraction::plus);
-            return rows == null ? null : switch (aggregate) {
-                case "sum" -> sum;
-                case "avg" -> sum.over(Fraction.of(terms.size()));
-                default -> terms.stream().reduce((one, other) -> one.isAbove(other) == aggregate.equals("max") ? one : other).orElse(null);
-            };
+            return rows == null
+                    ? null
+                    : switch (aggregate) {
+                        case "sum" -> sum;
+                        case "avg" -> sum.over(Fraction.of(terms.size()));
+                        default ->
+                            terms.stream()
+                                    .reduce((one, other) -> one.isAbove(other) == aggregate.equals("max") ? one : other)
+                                    .orElse(null);
+                    };
         }
     }
 
@@ -83,16 +95,31 @@ final class Book {
         String item = (fallsBack ? "default(%s, 2)" : "%s").formatted(fromTicks ? "`i{n}`" : "`{item}`");
         String aggregate = dice.pick("sum", "sum", "avg", "min", "max");
         boolean skips = dice.chance(0.6);
-        From from = fromTicks ? From.ticks(skips, dice.pick(From.NEVER, 400L, 2_500L)) : From.table(TABLE.id(), TABLE.key(), skips);
-        Query query = new Query(id, aggregate + "(" + (fromTicks ? "" : "{quantity} * ") + item + ")", bound, null, alerts).checked(from, Definitions.NONE);
+        From from = fromTicks
+                ? From.ticks(skips, dice.pick(From.NEVER, 400L, 2_500L))
+                : From.table(TABLE.id(), TABLE.key(), skips);
+        Query query = new Query(
+                        id, aggregate + "(" + (fromTicks ? "" : "{quantity} * ") + item + ")", bound, null, alerts)
+                .checked(from, Definitions.NONE);
         return new Drawn(query, aggregate, fallsBack);
     }
 
     /** A record of the table, as a tick of an item that is named for its key. */
     static Written trade(long ts, String item, int rank, long number, long stamp, boolean punctual, Dice dice) {
         String key = Long.toString(dice.between(0, 11));
-        Map<String, String> cells = Map.of("key", key, "desk", dice.pick("a", "a", "b", "c"), "item", item,
-                "quantity", dice.chance(0.02) ? "lots" : dice.pick("1", "2.5", "-3", "100"), "ts", Long.toString(ts), "deleted", Boolean.toString(dice.chance(0.3)));
+        Map<String, String> cells = Map.of(
+                "key",
+                key,
+                "desk",
+                dice.pick("a", "a", "b", "c"),
+                "item",
+                item,
+                "quantity",
+                dice.chance(0.02) ? "lots" : dice.pick("1", "2.5", "-3", "100"),
+                "ts",
+                Long.toString(ts),
+                "deleted",
+                Boolean.toString(dice.chance(0.3)));
         TableRow row = TableRows.of(TABLE.id(), List.of(key), cells, ts, new TableRow.Origin(0, null, false));
         return new Written(new Tick(ROW + key, ts, 0), row, rank, number, stamp, punctual);
     }

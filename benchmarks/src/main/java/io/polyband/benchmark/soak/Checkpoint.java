@@ -1,8 +1,8 @@
 package io.polyband.benchmark.soak;
 
-import io.polyband.epoch.Catalog;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.TickClock;
+import io.polyband.epoch.Catalog;
 import io.polyband.epoch.Sequencer;
 import io.polyband.job.state.StateFormat;
 import java.io.IOException;

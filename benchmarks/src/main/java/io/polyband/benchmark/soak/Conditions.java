@@ -31,7 +31,9 @@ record Conditions(
         int mostWaiting,
         boolean brokerStamps,
         boolean exactlyOnce,
-        int room, double trades, BandSettings.PolicyName policy,
+        int room,
+        double trades,
+        BandSettings.PolicyName policy,
         List<String> items) {
 
     static final long HOUR = 3_600_000;
@@ -53,7 +55,8 @@ record Conditions(
                 brokerStamps ? dice.pick(128, 500_000) : 500_000,
                 brokerStamps,
                 dice.chance(0.3),
-                dice.pick(1, 100, 100), dice.pick(0.0, 0.005, 0.05),
+                dice.pick(1, 100, 100),
+                dice.pick(0.0, 0.005, 0.05),
                 dice.pick(PolicyName.JOINT, PolicyName.JOINT, PolicyName.JOINT, PolicyName.PERCENT, PolicyName.EXACT),
                 IntStream.range(0, (int) dice.between(4, 14))
                         .mapToObj(number -> "i" + number)
@@ -63,9 +66,9 @@ record Conditions(
     /** How far behind its time of writing a tick of this topic may be stamped, and still be sure to be on time. */
     long tolerance(int topic) {
         return toleranceFor(lateness.get(topic));
-}
+    }
 
-long toleranceFor(long allowed) {
-return age == 0 ? allowed - hostSkew : Math.min(allowed, idleAfter - 2 * hostSkew);
+    long toleranceFor(long allowed) {
+        return age == 0 ? allowed - hostSkew : Math.min(allowed, idleAfter - 2 * hostSkew);
     }
 }

@@ -65,7 +65,14 @@ final class Feeds {
             kafka.write(tick, rank, stamp, ts >= time() - conditions.tolerance(Ranks.topic(rank)));
             // A row changes at the very timestamp of a tick of its item, as at a split.
             if (trading && dice.chance(conditions.trades())) {
-                kafka.write(Book.trade(ts, item, kafka.tableRank(), kafka.everyTick.size(), stamp, ts >= time() - conditions.toleranceFor(Book.LATENESS), dice));
+                kafka.write(Book.trade(
+                        ts,
+                        item,
+                        kafka.tableRank(),
+                        kafka.everyTick.size(),
+                        stamp,
+                        ts >= time() - conditions.toleranceFor(Book.LATENESS),
+                        dice));
             }
         }
     }
@@ -75,7 +82,7 @@ final class Feeds {
     private final Dice dice;
     private final List<Feed> feeds = new ArrayList<>();
     private long silentUntil;
-private boolean trading = true;
+    private boolean trading = true;
 
     Feeds(Conditions conditions, MadeUpKafka kafka, Dice dice) {
         this.conditions = conditions;
@@ -111,7 +118,7 @@ private boolean trading = true;
 
     /** One producer is punctual. Another, if the clock has passed its time, is hours behind. */
     void behave(long clock) {
-trading = false;
+        trading = false;
         feeds.get(0).send(time(), feeds.get(0).rank());
         long behind = time() - 3 * Conditions.HOUR;
         if (behind < clock - Conditions.HOUR && !conditions.lossy()) {

@@ -21,7 +21,7 @@ final class JobRun {
     private final Task.Setting setting;
     private final List<ReaderTask> readers;
     private final List<TablesTask> tables;
-private final List<PlannerTask> planners;
+    private final List<PlannerTask> planners;
     private final List<FilterTask> filters;
     private final List<CoordinatorTask> coordinators;
     private final ClockTask clock;
@@ -46,8 +46,8 @@ private final List<PlannerTask> planners;
         filters = times(filterCount, subtask -> new FilterTask(setting, subtask, filterCount, from, hearers));
         planners = times(shards, shard -> new PlannerTask(setting, shard, file, from, filters, coordinators));
         int tableCount = (int) setting.dice().between(1, 3);
-tables = times(tableCount, subtask -> new TablesTask(setting, subtask, tableCount, from, planners));
-clock = new ClockTask(setting, file, from, tables, planners, filters, report);
+        tables = times(tableCount, subtask -> new TablesTask(setting, subtask, tableCount, from, planners));
+        clock = new ClockTask(setting, file, from, tables, planners, filters, report);
         readers = times(
                 (int) setting.dice().between(1, 3), number -> new ReaderTask(setting, number, filters, clock, report));
         from.bookmarks.forEach(this::assign);
@@ -56,7 +56,9 @@ clock = new ClockTask(setting, file, from, tables, planners, filters, report);
         Stream.of(
                         List.of(queries),
                         readers,
-                        List.of(clock), tables, planners,
+                        List.of(clock),
+                        tables,
+                        planners,
                         filters,
                         coordinators,
                         solvers,
@@ -79,7 +81,7 @@ clock = new ClockTask(setting, file, from, tables, planners, filters, report);
     /** Another run takes over. This one no longer hears of queries, and may yet wake up. */
     void replace() {
         filters.forEach(FilterTask::replace);
-tables.forEach(TablesTask::replace);
+        tables.forEach(TablesTask::replace);
         tasks.remove(queries);
     }
 
@@ -95,8 +97,8 @@ tables.forEach(TablesTask::replace);
         filters.forEach(filter -> filter.save(checkpoint));
         checkpoint.clock = StateFormat.CLOCK.write(clock.sequencer.state());
         tables.forEach(task -> task.save(checkpoint));
-checkpoint.catalog = StateFormat.CATALOG.write(clock.catalog.state());
-checkpoint.queriesRead = queries.read;
+        checkpoint.catalog = StateFormat.CATALOG.write(clock.catalog.state());
+        checkpoint.queriesRead = queries.read;
         checkpoint.time = clock.sequencer.state().time();
         return checkpoint;
     }

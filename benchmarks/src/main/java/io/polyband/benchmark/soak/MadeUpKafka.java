@@ -37,7 +37,10 @@ final class MadeUpKafka {
     private final Map<Long, Long> announced = new HashMap<>();
 
     MadeUpKafka(int topicCount, Dice dice) {
-        generations = new int[topicCount + 1]; for (int topic = 0; topic <= topicCount; topic++) { topics.add(new ArrayList<>()); remake(topic, topic == topicCount ? 1 : (int) dice.between(1, 4));
+        generations = new int[topicCount + 1];
+        for (int topic = 0; topic <= topicCount; topic++) {
+            topics.add(new ArrayList<>());
+            remake(topic, topic == topicCount ? 1 : (int) dice.between(1, 4));
         }
     }
 

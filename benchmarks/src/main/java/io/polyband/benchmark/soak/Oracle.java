@@ -29,8 +29,11 @@ import org.jspecify.annotations.Nullable;
 final class Oracle {
     /** A plain query has a formula, and a family has none. */
     private record Known(Query query, @Nullable ExactFormula formula, Book.@Nullable Drawn family) {
-        @Nullable Fraction truthOf(String id, Book.World world) {
-            return family != null ? family.truthOf(id, world) : requireNonNull(formula).function().apply(world.values());
+        @Nullable
+        Fraction truthOf(String id, Book.World world) {
+            return family != null
+                    ? family.truthOf(id, world)
+                    : requireNonNull(formula).function().apply(world.values());
         }
     }
 
@@ -43,10 +46,10 @@ final class Oracle {
     private final Map<String, Known> byDigest = new HashMap<>();
     private long checks;
     private long okChecks;
-private long instanceChecks;
+    private long instanceChecks;
 
-/** As of the end of the last check. */
-private Book.World world = new Book.World(0, Map.of(), Map.of());
+    /** As of the end of the last check. */
+    private Book.World world = new Book.World(0, Map.of(), Map.of());
 
     Oracle(Conditions conditions, MadeUpKafka kafka, Dice dice) {
         this.conditions = conditions;
@@ -101,7 +104,9 @@ private Book.World world = new Book.World(0, Map.of(), Map.of());
                 Result result = results.remove();
                 standing.compute(
                         result.query(),
-                        (id, old) -> result.run() < run && (from == TickClock.NONE || result.instance() != null) ? null : claimed(result));
+                        (id, old) -> result.run() < run && (from == TickClock.NONE || result.instance() != null)
+                                ? null
+                                : claimed(result));
             }
             Book.World now = new Book.World(ts, newest, values);
             for (Claimed claimed : ts > from ? standing.values() : List.<Claimed>of()) {
@@ -129,17 +134,23 @@ private Book.World world = new Book.World(0, Map.of(), Map.of());
         }
         boolean knowsAllRows = !conditions.lossy() && conditions.room() > 1;
         for (QueryChange change : List.copyOf(wanted.values())) {
-            Book.Drawn family = requireNonNull(byDigest.get(Digest.of(requireNonNull(change.query())))).family();
+            Book.Drawn family = requireNonNull(byDigest.get(Digest.of(requireNonNull(change.query()))))
+                    .family();
             if (family != null) {
                 wanted.remove(change.id());
-                family.instances(world).keySet().stream().filter(id -> knowsAllRows || !id.matches(".*\\.\\d+")).forEach(id -> wanted.put(id, change));
+                family.instances(world).keySet().stream()
+                        .filter(id -> knowsAllRows || !id.matches(".*\\.\\d+"))
+                        .forEach(id -> wanted.put(id, change));
             }
         }
         Map<String, QueryChange> answered = new HashMap<>();
         for (Result result : Audit.standing(kafka.results)) {
             answered.compute(
                     result.query(),
-                    (id, old) -> result.status() == Result.Status.REMOVED || (result.instance() != null && (result.run() < run || (!knowsAllRows && id.matches(".*\\.\\d+")))) ? null
+                    (id, old) -> result.status() == Result.Status.REMOVED
+                                    || (result.instance() != null
+                                            && (result.run() < run || (!knowsAllRows && id.matches(".*\\.\\d+"))))
+                            ? null
                             : new QueryChange(id, known(result).query(), result.refused()));
         }
         if (!describe(wanted).equals(describe(answered))) {
@@ -151,9 +162,11 @@ private Book.World world = new Book.World(0, Map.of(), Map.of());
         return checks;
     }
 
-    long instanceChecks() { return instanceChecks; }
+    long instanceChecks() {
+        return instanceChecks;
+    }
 
-long okChecks() {
+    long okChecks() {
         return okChecks;
     }
 
@@ -194,12 +207,18 @@ long okChecks() {
 
     private void judge(Claimed claimed, @Nullable Fraction truth, Map<String, Written> newest, long ts) {
         checks++;
-instanceChecks += claimed.known().family() == null ? 0 : 1;
+        instanceChecks += claimed.known().family() == null ? 0 : 1;
         okChecks += claimed.result().status() == Result.Status.OK ? 1 : 0;
         if (truth == null || claimed.low().isAbove(truth) || truth.isAbove(claimed.high())) {
             ExactFormula formula = claimed.known().formula();
-            throw new Broken("at %d this is false of %s: %s%nThe ticks are %s".formatted(ts, claimed.known().query(), claimed.result(),
-                    formula == null ? newest.values() : formula.items().stream().map(newest::get).toList()));
+            throw new Broken("at %d this is false of %s: %s%nThe ticks are %s"
+                    .formatted(
+                            ts,
+                            claimed.known().query(),
+                            claimed.result(),
+                            formula == null
+                                    ? newest.values()
+                                    : formula.items().stream().map(newest::get).toList()));
         }
         for (Alert alert : claimed.known().query().alerts()) {
             Fraction threshold = Fraction.of(alert.threshold());

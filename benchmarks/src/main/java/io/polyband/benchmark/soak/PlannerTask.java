@@ -1,10 +1,10 @@
 package io.polyband.benchmark.soak;
 
-import io.polyband.plan.Share;
 import io.polyband.job.state.StateFormat;
 import io.polyband.plan.Plan;
 import io.polyband.plan.Planner;
 import io.polyband.plan.SavedQuery;
+import io.polyband.plan.Share;
 import io.polyband.plan.Subscriptions;
 import io.polyband.query.Query;
 import java.util.List;
@@ -33,7 +33,11 @@ final class PlannerTask extends Task implements Planner.Output {
         List<SavedQuery> saved = stored.values().stream()
                 .map(query -> Checkpoint.read(StateFormat.QUERY, query))
                 .toList();
-        planner = new Planner(new Share(shard, coordinators.size(), owns, FilterTask.LANES::of, FilterTask.LANES.count()), file, saved, this);
+        planner = new Planner(
+                new Share(shard, coordinators.size(), owns, FilterTask.LANES::of, FilterTask.LANES.count()),
+                file,
+                saved,
+                this);
         this.filters = Fan.forEpochs(filters);
         coordinator = Fan.forEpochs(List.of(coordinators.get(shard)));
     }

@@ -1,6 +1,5 @@
 package io.polyband.benchmark.soak;
 
-import java.util.stream.Stream;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.PartitionProgress;
@@ -15,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A reader subtask: a {@link ReaderProgress}, on a host whose clock is a little off. */
@@ -37,7 +37,13 @@ final class ReaderTask extends Task {
         super(setting);
         Conditions conditions = setting.conditions();
         progress = new ReaderProgress(new ReaderProgress.Settings(
-                Stream.concat(conditions.lateness().stream(), Stream.of(Book.LATENESS)).toList(), conditions.maxAhead(), true, conditions.mostWaiting(), conditions.mostWaiting(), conditions.lateness().size()));
+                Stream.concat(conditions.lateness().stream(), Stream.of(Book.LATENESS))
+                        .toList(),
+                conditions.maxAhead(),
+                true,
+                conditions.mostWaiting(),
+                conditions.mostWaiting(),
+                conditions.lateness().size()));
         this.number = number;
         this.filters = Fan.to(filters);
         this.clock = Fan.to(List.of(clock));
@@ -93,8 +99,9 @@ final class ReaderTask extends Task {
                 filters.toLane(lane, filter -> filter.accept(lane, number, batch, loss));
             }
         });
-        List<Written> rows = read.stream().filter(written -> written.row != null).toList();
-clock.toAll(task -> task.accept(rows, new Flush(number, sent.toLongArray()), reached));
+        List<Written> rows =
+                read.stream().filter(written -> written.row != null).toList();
+        clock.toAll(task -> task.accept(rows, new Flush(number, sent.toLongArray()), reached));
     }
 
     private void poll(PartitionProgress partition, long now, long most, List<Written> read) {

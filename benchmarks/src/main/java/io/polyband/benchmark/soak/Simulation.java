@@ -1,6 +1,5 @@
 package io.polyband.benchmark.soak;
 
-import java.util.stream.Stream;
 import io.polyband.clock.TickClock;
 import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
@@ -10,6 +9,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One seed's story: up to a minute of trouble, then a calm in which the clock must catch up, then silence in which it
@@ -33,7 +33,10 @@ final class Simulation {
         OLD_RUNS_WOKEN,
         PARTITIONS_ADDED,
         LOSSES,
-        QUERY_CHANGES, CHECKS_OF_INSTANCES, ROW_CHANGES }
+        QUERY_CHANGES,
+        CHECKS_OF_INSTANCES,
+        ROW_CHANGES
+    }
 
     private final Dice dice;
     private final Conditions conditions;
@@ -59,7 +62,9 @@ final class Simulation {
         for (long number = dice.between(1, 30); number > 0; number--) {
             file.add(oracle.draw("file" + number, fileItems));
         }
-Stream.of("book.{desk}", "item.{n}", "whole").filter(id -> dice.chance(0.5)).forEach(id -> file.add(oracle.drawFamily(id)));
+        Stream.of("book.{desk}", "item.{n}", "whole")
+                .filter(id -> dice.chance(0.5))
+                .forEach(id -> file.add(oracle.drawFamily(id)));
         job = new JobRun(new Task.Setting(conditions, kafka, dice), file, saved);
     }
 
@@ -71,9 +76,9 @@ Stream.of("book.{desk}", "item.{n}", "whole").filter(id -> dice.chance(0.5)).for
         simulation.silence();
         simulation.counts.put(Count.CHECKS, simulation.oracle.checks());
         simulation.counts.put(Count.CHECKS_OF_INSTANCES, simulation.oracle.instanceChecks());
-simulation.counts.put(Count.OK_CHECKS, simulation.oracle.okChecks());
-        simulation.kafka.everyTick.forEach(
-                tick -> simulation.count(tick.row != null ? Count.ROW_CHANGES : tick.punctual ? Count.PUNCTUAL_TICKS : Count.OTHER_TICKS));
+        simulation.counts.put(Count.OK_CHECKS, simulation.oracle.okChecks());
+        simulation.kafka.everyTick.forEach(tick -> simulation.count(
+                tick.row != null ? Count.ROW_CHANGES : tick.punctual ? Count.PUNCTUAL_TICKS : Count.OTHER_TICKS));
         return simulation.counts;
     }
 
@@ -175,7 +180,8 @@ simulation.counts.put(Count.OK_CHECKS, simulation.oracle.okChecks());
         boolean family = dice.chance(0.3);
         String id = family ? dice.oneOf(Book.LIVE_IDS) : "live" + dice.between(0, 7);
         Query query = family ? oracle.drawFamily(id) : oracle.draw(id, conditions.items());
-        QueryChange put = QueryChange.put(dice.chance(0.2) ? query.withEffectiveAt(feeds.time() + dice.between(-1_000, 3_000)) : query);
+        QueryChange put = QueryChange.put(
+                dice.chance(0.2) ? query.withEffectiveAt(feeds.time() + dice.between(-1_000, 3_000)) : query);
         kafka.queries.add(dice.pick(put, put, put, QueryChange.remove(id), QueryChange.refuse(id, "at " + kafka.now)));
     }
 

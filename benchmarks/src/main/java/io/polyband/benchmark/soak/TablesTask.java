@@ -1,21 +1,23 @@
 package io.polyband.benchmark.soak;
 
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.epoch.Briefing;
 import io.polyband.epoch.Epoch;
-import io.polyband.filter.Filter;
-import java.util.HashMap;
-import io.polyband.lane.Lanes;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import io.polyband.family.RowChange;
+import io.polyband.filter.Filter;
 import io.polyband.job.state.StateFormat;
+import io.polyband.lane.Lanes;
 import io.polyband.table.TableLane;
 import io.polyband.table.TableRow;
 import io.polyband.table.Tables;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
+
 /** A subtask of the {@link Tables}. It hears every record, and keeps those of its lanes. */
 final class TablesTask extends Task {
     private final Tables tables;
@@ -29,12 +31,16 @@ final class TablesTask extends Task {
         super(setting);
         this.planners = Fan.forEpochs(planners);
         Lanes lanes = FilterTask.LANES;
-        tables = new Tables(lanes.all().filter(lane -> lanes.subtask(lane, subtasks) == subtask), lanes::of, this::send);
+        tables =
+                new Tables(lanes.all().filter(lane -> lanes.subtask(lane, subtasks) == subtask), lanes::of, this::send);
         tables.lanes().forEach((number, lane) -> {
             stored.put(number, new TreeMap<>(from.rows.getOrDefault(number, Map.of())));
-            requireNonNull(stored.get(number)).values().forEach(row -> lane.restore(Checkpoint.read(StateFormat.ROW, row)));
+            requireNonNull(stored.get(number))
+                    .values()
+                    .forEach(row -> lane.restore(Checkpoint.read(StateFormat.ROW, row)));
             waiting.put(number, from.waitingRows.getOrDefault(number, StateFormat.ROWS.write(List.of())));
-            Checkpoint.read(StateFormat.ROWS, requireNonNull(waiting.get(number))).forEach(lane::offer);
+            Checkpoint.read(StateFormat.ROWS, requireNonNull(waiting.get(number)))
+                    .forEach(lane::offer);
         });
     }
 
@@ -59,7 +65,8 @@ final class TablesTask extends Task {
         stored.forEach((number, rows) -> {
             TableLane lane = requireNonNull(tables.lanes().get(number));
             lane.snapshotChanges(rows::remove, row -> rows.put(row.identity(), StateFormat.ROW.write(row)));
-            Optional.ofNullable(lane.snapshotWaiting()).ifPresent(records -> waiting.put(number, StateFormat.ROWS.write(records)));
+            Optional.ofNullable(lane.snapshotWaiting())
+                    .ifPresent(records -> waiting.put(number, StateFormat.ROWS.write(records)));
             to.rows.put(number, Map.copyOf(rows));
         });
         to.waitingRows.putAll(waiting);

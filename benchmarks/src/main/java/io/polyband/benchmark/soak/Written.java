@@ -1,10 +1,10 @@
 package io.polyband.benchmark.soak;
 
-import org.jspecify.annotations.Nullable;
-import io.polyband.table.TableRow;
 import io.polyband.filter.Filter;
 import io.polyband.filter.Tick;
+import io.polyband.table.TableRow;
 import java.util.Comparator;
+import org.jspecify.annotations.Nullable;
 
 /** A tick on the made-up broker, and what became of it in the newest run that read it. */
 final class Written {
@@ -14,11 +14,11 @@ final class Written {
             .thenComparingLong(written -> written.number);
 
     final Tick tick;
-    
-/** If it is a record of the table. */
-final @Nullable TableRow row;
 
-final int rank;
+    /** If it is a record of the table. */
+    final @Nullable TableRow row;
+
+    final int rank;
     final long number;
     final long stamp;
 
@@ -30,7 +30,7 @@ final int rank;
 
     Written(Tick tick, @Nullable TableRow row, int rank, long number, long stamp, boolean punctual) {
         this.tick = tick;
-this.row = row;
+        this.row = row;
         this.rank = rank;
         this.number = number;
         this.stamp = stamp;

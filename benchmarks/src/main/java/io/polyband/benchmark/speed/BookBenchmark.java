@@ -1,32 +1,36 @@
 package io.polyband.benchmark.speed;
 
-import java.util.concurrent.Callable;
-import io.polyband.topic.Clients;
-import picocli.CommandLine.Command;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.polyband.benchmark.report.DataOption;
+import io.polyband.benchmark.report.Hardware;
+import io.polyband.benchmark.report.MarkdownTable;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
-import io.polyband.benchmark.report.DataOption;
-import java.time.Duration;
-import io.polyband.benchmark.report.Hardware;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.concurrent.locks.LockSupport;
-import java.util.Map;
-import io.polyband.benchmark.report.MarkdownTable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import java.util.SplittableRandom;
 import io.polyband.filter.Tick;
+import io.polyband.provision.Topics;
+import io.polyband.topic.Clients;
 import io.polyband.topic.TickWriter;
 import io.polyband.topic.Topic;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
-import io.polyband.provision.Topics;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
 /** Runs a simulated book with live prices and trades in Polyband and in Flink SQL, and compares their CPU time. */
-@Command(name = "book", description = "CPU of 20,000 accounts with 1,000 trades a second, beside Flink SQL's. Needs no data.")
+@Command(
+        name = "book",
+        description = "CPU of 20,000 accounts with 1,000 trades a second, beside Flink SQL's. Needs no data.")
 public final class BookBenchmark implements Callable<Integer> {
     private static final int ACCOUNTS = 20_000;
     private static final int POSITIONS = 250_000;
@@ -44,17 +48,23 @@ public final class BookBenchmark implements Callable<Integer> {
             """;
 
     /** Accepted so that every benchmark takes the same command line. */
-    @Mixin DataOption data = new DataOption();
+    @Mixin
+    DataOption data = new DataOption();
 
     @Option(names = "--rates", split = ",", paramLabel = "N", description = "Ticks a second (default: 1000,10000).")
     List<Integer> rates = List.of(1_000, 10_000);
 
-    @Option(names = "--cases", split = ",", paramLabel = "NAME", description = "Of joint and sql-minibatch (default: both).")
+    @Option(
+            names = "--cases",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Of joint and sql-minibatch (default: both).")
     List<String> cases = List.of("joint", "sql-minibatch");
 
     @Override
     public Integer call() throws IOException {
-        MarkdownTable table = new MarkdownTable("Ticks a second", "Case", "Cores used", "Results a second", "Behind at the end, s", "Live heap, MB");
+        MarkdownTable table = new MarkdownTable(
+                "Ticks a second", "Case", "Cores used", "Results a second", "Behind at the end, s", "Live heap, MB");
         for (int rate : rates) {
             for (String name : cases) {
                 try (Broker broker = new Broker()) {
@@ -71,26 +81,40 @@ public final class BookBenchmark implements Callable<Integer> {
         Topics.ensure(config, config.tables().get(0));
         Topics.ensure(config);
         boolean sql = !name.equals("joint");
-        try (Desk desk = new Desk(config); JobProcess job = new JobProcess("4g", yaml, sql)) {
+        try (Desk desk = new Desk(config);
+                JobProcess job = new JobProcess("4g", yaml, sql)) {
             desk.run(WARM_UP, rate);
             Duration cpu = job.cpu();
             long results = results(config);
             desk.run(WINDOW, rate);
             double cores = (double) job.cpu().minus(cpu).toNanos() / (double) WINDOW.toNanos();
             double perSecond = (double) (results(config) - results) / (double) WINDOW.toSeconds();
-            double behind = sql ? Double.NaN : (double) (System.currentTimeMillis() - job.await(config, stats -> true).time()) / 1e3;
+            double behind = sql
+                    ? Double.NaN
+                    : (double) (System.currentTimeMillis()
+                                    - job.await(config, stats -> true).time())
+                            / 1e3;
             long[] inspected = job.inspect();
             behind = sql ? (double) (desk.ticks - inspected[1]) / rate : behind;
-            table.row(rate, name, MarkdownTable.decimal(cores, 2), MarkdownTable.decimal(perSecond, 0), MarkdownTable.decimal(behind, 1), inspected[0]);
+            table.row(
+                    rate,
+                    name,
+                    MarkdownTable.decimal(cores, 2),
+                    MarkdownTable.decimal(perSecond, 0),
+                    MarkdownTable.decimal(behind, 1),
+                    inspected[0]);
         }
     }
 
     private static long results(Config config) {
-        try (org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> offsets = Clients.consumer(config.kafka(), Map.of())) {
+        try (org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> offsets =
+                Clients.consumer(config.kafka(), Map.of())) {
             List<TopicPartition> partitions = offsets.partitionsFor(Topic.RESULTS.of(config.name())).stream()
                     .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
                     .toList();
-            return offsets.endOffsets(partitions).values().stream().mapToLong(Long::longValue).sum();
+            return offsets.endOffsets(partitions).values().stream()
+                    .mapToLong(Long::longValue)
+                    .sum();
         }
     }
 
@@ -120,7 +144,9 @@ public final class BookBenchmark implements Callable<Integer> {
                 for (long tick = millis * rate / 1_000; tick < (millis + 1) * rate / 1_000; tick++) {
                     tick(random.nextInt(SYMBOLS), start + millis);
                 }
-                for (long trade = millis * TRADES_A_SECOND / 1_000; trade < (millis + 1) * TRADES_A_SECOND / 1_000; trade++) {
+                for (long trade = millis * TRADES_A_SECOND / 1_000;
+                        trade < (millis + 1) * TRADES_A_SECOND / 1_000;
+                        trade++) {
                     int position = random.nextInt(POSITIONS);
                     quantities[position] = Math.max(1, quantities[position] + random.nextInt(-50, 51));
                     write(position, start + millis);
@@ -145,8 +171,10 @@ public final class BookBenchmark implements Callable<Integer> {
         private void write(int position, long ts) {
             int account = position % ACCOUNTS;
             int symbol = (firstSymbols[account] + 151 * (position / ACCOUNTS)) % SYMBOLS;
-            String row = "{\"account\":\"A" + account + "\",\"symbol\":\"s" + symbol + "\",\"quantity\":" + quantities[position] + "}";
-            producer.send(new ProducerRecord<>("positions", null, ts, Integer.toString(position).getBytes(UTF_8), row.getBytes(UTF_8)));
+            String row = "{\"account\":\"A" + account + "\",\"symbol\":\"s" + symbol + "\",\"quantity\":"
+                    + quantities[position] + "}";
+            producer.send(new ProducerRecord<>(
+                    "positions", null, ts, Integer.toString(position).getBytes(UTF_8), row.getBytes(UTF_8)));
         }
     }
 }

@@ -59,7 +59,10 @@ public final class Broker implements AutoCloseable {
                 flink,
                 config.ticks(),
                 config.repeatAfter(),
-                config.bands(), config.definitions(), config.tables(), config.queries(),
+                config.bands(),
+                config.definitions(),
+                config.tables(),
+                config.queries(),
                 config.views());
     }
 

@@ -1,22 +1,23 @@
 package io.polyband.benchmark.speed;
 
-import java.util.concurrent.Callable;
-import picocli.CommandLine.Command;
+import io.polyband.benchmark.report.DataOption;
+import io.polyband.benchmark.report.Hardware;
+import io.polyband.benchmark.report.MarkdownTable;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
-import io.polyband.benchmark.report.DataOption;
-import java.time.Duration;
-import io.polyband.benchmark.report.Hardware;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import io.polyband.benchmark.report.MarkdownTable;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import java.util.SplittableRandom;
+import io.polyband.delivery.Totals;
 import io.polyband.filter.Tick;
 import io.polyband.provision.Topics;
-import io.polyband.delivery.Totals;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.Callable;
+import java.util.stream.LongStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
 /** Runs a family of two items over two sizes of simulated fleet, each in a process with a 4 GB heap. */
 @Command(name = "fleet", description = "CPU and heap of 1,000,000 instances beside those of 100,000. Needs no data.")
 public final class FleetBenchmark implements Callable<Integer> {
@@ -32,7 +33,8 @@ public final class FleetBenchmark implements Callable<Integer> {
             """;
 
     /** Accepted so that every benchmark takes the same command line. */
-    @Mixin DataOption data = new DataOption();
+    @Mixin
+    DataOption data = new DataOption();
 
     @Option(names = "--instances", split = ",", paramLabel = "N", description = "The sizes (default: 100000,1000000).")
     List<Integer> sizes = List.of(100_000, 1_000_000);
@@ -42,7 +44,8 @@ public final class FleetBenchmark implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        MarkdownTable table = new MarkdownTable("Instances", "Until all have bands, s", "CPU µs a tick", "Forwarded of 1,000 ticks", "Live heap, MB");
+        MarkdownTable table = new MarkdownTable(
+                "Instances", "Until all have bands, s", "CPU µs a tick", "Forwarded of 1,000 ticks", "Live heap, MB");
         for (int instances : sizes) {
             try (Broker broker = new Broker()) {
                 measure(instances, CONFIG.formatted(instances, broker.address()), table);
@@ -68,14 +71,19 @@ public final class FleetBenchmark implements Callable<Integer> {
             Totals after = feed(job, config, pumps, timed);
             double micros = (double) job.cpu().minus(cpu).toNanos() / 1e3 / (double) timed;
             long forwarded = after.refreshes() + after.notices() - before.refreshes() - before.notices();
-            table.row(instances, MarkdownTable.decimal(seconds, 0), MarkdownTable.decimal(micros, 2),
-                    MarkdownTable.decimal(1e3 * (double) forwarded / (double) timed, 1), job.inspect()[0]);
+            table.row(
+                    instances,
+                    MarkdownTable.decimal(seconds, 0),
+                    MarkdownTable.decimal(micros, 2),
+                    MarkdownTable.decimal(1e3 * (double) forwarded / (double) timed, 1),
+                    job.inspect()[0]);
         }
     }
 
     private static Totals feed(JobProcess job, Config config, Pumps pumps, long ticks) {
         pumps.send(config, ticks);
-        return job.await(config, stats -> stats.resting() && stats.totals().ticks() == pumps.sent).totals();
+        return job.await(config, stats -> stats.resting() && stats.totals().ticks() == pumps.sent)
+                .totals();
     }
 
     /** Every item in turn takes a step of a random walk. */
@@ -89,13 +97,17 @@ public final class FleetBenchmark implements Callable<Integer> {
         }
 
         void send(Config config, long count) {
-            Broker.fill(config, LongStream.range(0, count).mapToObj(tick -> next()).iterator());
+            Broker.fill(
+                    config, LongStream.range(0, count).mapToObj(tick -> next()).iterator());
         }
 
         private Tick next() {
             int item = (int) (sent % values.length);
             values[item] *= 1 + STEP * random.nextGaussian();
-            return new Tick("p" + item / 2 + (item % 2 == 0 ? ".volts" : ".amps"), START + sent++ / TICKS_A_MILLISECOND, values[item]);
+            return new Tick(
+                    "p" + item / 2 + (item % 2 == 0 ? ".volts" : ".amps"),
+                    START + sent++ / TICKS_A_MILLISECOND,
+                    values[item]);
         }
     }
 }

@@ -1,21 +1,23 @@
 package io.polyband.benchmark.speed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
-import java.time.Duration;
-import java.util.concurrent.ExecutionException;
+import io.polyband.job.Topology;
+import io.polyband.record.Stats;
 import io.polyband.topic.Follower;
+import io.polyband.topic.Topic;
 import java.io.IOException;
-import java.util.List;
 import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
 import java.util.function.Predicate;
-import io.polyband.record.Stats;
 import java.util.stream.Stream;
-import io.polyband.topic.Topic;
-import io.polyband.job.Topology;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A job in a process of its own, so that its CPU time and its heap hold neither the broker's nor the producer's. */
 final class JobProcess implements AutoCloseable {
     private static final String SQL = "sql";
@@ -33,19 +35,25 @@ final class JobProcess implements AutoCloseable {
         Config given = ConfigFile.parse(args[0], List.of());
         boolean sql = args[1].equals(SQL);
         Config config = sql ? Broker.withOptions(given, Peers.OPTIONS) : given;
-        try (Run run = new Run(config, sql ? env -> SqlBook.build(env, config) : env -> Topology.build(env, config, false))) {
+        try (Run run =
+                new Run(config, sql ? env -> SqlBook.build(env, config) : env -> Topology.build(env, config, false))) {
             run.awaitRunning();
             System.out.println("running");
             while (System.in.read() >= 0) {
                 run.alive(0);
                 System.gc();
-                System.out.println((ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20) + " " + Peers.TICKS_READ.sum());
+                System.out.println((ManagementFactory.getMemoryMXBean()
+                                        .getHeapMemoryUsage()
+                                        .getUsed()
+                                >> 20) + " " + Peers.TICKS_READ.sum());
             }
         }
     }
 
     Duration cpu() {
-        return process.info().totalCpuDuration().orElseThrow(() -> new IllegalStateException("the job's process has ended"));
+        return process.info()
+                .totalCpuDuration()
+                .orElseThrow(() -> new IllegalStateException("the job's process has ended"));
     }
 
     /** After a full collection: the megabytes of the heap in use, and how many ticks a peer has parsed. */
@@ -59,7 +67,10 @@ final class JobProcess implements AutoCloseable {
     Stats await(Config config, Predicate<Stats> wanted) {
         try (Follower statistics = Follower.fromEnd(config.kafka(), Topic.STATS.of(config.name()), 1)) {
             while (process.isAlive()) {
-                Optional<Stats> found = statistics.poll(Duration.ofMillis(200)).stream().flatMap(record -> Stats.read(record.value()).stream()).filter(wanted).findFirst();
+                Optional<Stats> found = statistics.poll(Duration.ofMillis(200)).stream()
+                        .flatMap(record -> Stats.read(record.value()).stream())
+                        .filter(wanted)
+                        .findFirst();
                 if (found.isPresent()) {
                     return found.get();
                 }

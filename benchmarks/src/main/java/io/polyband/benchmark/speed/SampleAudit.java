@@ -38,7 +38,8 @@ final class SampleAudit {
             });
         }
         results.removeIf(result -> result.ts() > time);
-        Audit.Report report = Audit.of(io.polyband.loop.Workload.of(sample), backlog.ticks(backlog.ticksUpTo(time)), results);
+        Audit.Report report =
+                Audit.of(io.polyband.loop.Workload.of(sample), backlog.ticks(backlog.ticksUpTo(time)), results);
         if (report.violations() > 0) {
             throw new IllegalStateException("a result was false: " + report.firstViolation());
         }

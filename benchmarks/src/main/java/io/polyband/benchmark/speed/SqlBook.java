@@ -1,25 +1,26 @@
 package io.polyband.benchmark.speed;
 
-import io.polyband.topic.Clients;
-import org.apache.flink.util.Collector;
-import io.polyband.config.Config;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import io.polyband.feed.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
-import org.apache.flink.connector.kafka.source.KafkaSource;
+import io.polyband.config.Config;
+import io.polyband.feed.Json;
+import io.polyband.topic.Clients;
 import java.util.Map;
-import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
-import org.apache.flink.types.Row;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
+import org.apache.flink.connector.kafka.source.KafkaSource;
+import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
+import org.apache.flink.types.Row;
+import org.apache.flink.util.Collector;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Every account's value in Flink SQL: the latest price and the latest position by key, joined and summed in batches of 100 ms. */
 final class SqlBook {
-    private static final TypeInformation<Row> POSITION = Types.ROW_NAMED(new String[] {"account", "symbol", "quantity"}, Types.STRING, Types.STRING, Types.DOUBLE);
+    private static final TypeInformation<Row> POSITION =
+            Types.ROW_NAMED(new String[] {"account", "symbol", "quantity"}, Types.STRING, Types.STRING, Types.DOUBLE);
 
     private static final String SQL = """
             WITH prices AS (
@@ -42,7 +43,9 @@ final class SqlBook {
                 .setTopics(config.tables().get(0).topic())
                 .setDeserializer(new Parse())
                 .build();
-        tables.createTemporaryView("trades", env.fromSource(trades, WatermarkStrategy.noWatermarks(), "trades"),
+        tables.createTemporaryView(
+                "trades",
+                env.fromSource(trades, WatermarkStrategy.noWatermarks(), "trades"),
                 Schema.newBuilder().columnByExpression("arrival", "PROCTIME()").build());
         Peers.publish(tables, SQL, config);
     }
@@ -51,7 +54,10 @@ final class SqlBook {
         @Override
         public void deserialize(ConsumerRecord<byte[], byte[]> record, Collector<Row> out) {
             JsonNode row = Json.tree(record.value());
-            out.collect(Row.of(row.path("account").asText(), row.path("symbol").asText(), row.path("quantity").asDouble()));
+            out.collect(Row.of(
+                    row.path("account").asText(),
+                    row.path("symbol").asText(),
+                    row.path("quantity").asDouble()));
         }
 
         @Override

@@ -1,6 +1,5 @@
 package io.polyband.cli.audit;
 
-import io.polyband.job.table.TableFiles;
 import io.polyband.audit.Auditor.Window;
 import io.polyband.cli.audit.TopicAudit.Outcome;
 import io.polyband.cli.shell.ConfigArguments;
@@ -10,6 +9,7 @@ import io.polyband.cli.shell.RunFailure;
 import io.polyband.cli.shell.Terminal;
 import io.polyband.config.Config;
 import io.polyband.input.BadInputException;
+import io.polyband.job.table.TableFiles;
 import io.polyband.time.EpochUnit;
 import io.polyband.time.IsoTime;
 import io.polyband.topic.BrokerException;

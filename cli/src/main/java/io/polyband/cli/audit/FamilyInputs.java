@@ -1,28 +1,29 @@
 package io.polyband.cli.audit;
 
-import java.util.ArrayList;
-import io.polyband.input.BadInputException;
+import io.polyband.audit.RecordedRows;
 import io.polyband.config.Config;
-import java.util.function.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import io.polyband.config.TableSettings;
 import io.polyband.family.Family;
+import io.polyband.family.TickPatterns;
+import io.polyband.feed.TickDecoder;
+import io.polyband.filter.Tick;
+import io.polyband.input.BadInputException;
+import io.polyband.job.table.TableFiles;
+import io.polyband.query.Query;
+import io.polyband.source.RowDecoder;
+import io.polyband.source.SourceDecoder;
+import io.polyband.table.Projection;
+import io.polyband.table.TableRow;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.polyband.table.Projection;
-import io.polyband.query.Query;
-import io.polyband.audit.RecordedRows;
-import io.polyband.source.RowDecoder;
 import java.util.Set;
-import io.polyband.source.SourceDecoder;
-import io.polyband.job.table.TableFiles;
-import io.polyband.table.TableRow;
-import io.polyband.config.TableSettings;
-import io.polyband.filter.Tick;
-import io.polyband.feed.TickDecoder;
-import io.polyband.family.TickPatterns;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+
 /** Reads what an audit needs for families: every record of their tables, and the names of all items that they may read. */
 final class FamilyInputs {
     private final Config config;
@@ -56,12 +57,16 @@ final class FamilyInputs {
         for (Family family : families) {
             items.addAll(family.fixedItems());
             records.stream()
-                    .filter(row -> row.kind() == TableRow.Kind.PUT && row.table().equals(family.from().source()))
+                    .filter(row -> row.kind() == TableRow.Kind.PUT
+                            && row.table().equals(family.from().source()))
                     .map(row -> Projection.of(row, family))
                     .filter(row -> row.fault() == null)
                     .forEach(row -> items.addAll(family.itemsOf(row.cells())));
         }
-        List<TickPatterns> patterns = families.stream().filter(family -> family.from().isTicks()).map(TickPatterns::new).toList();
+        List<TickPatterns> patterns = families.stream()
+                .filter(family -> family.from().isTicks())
+                .map(TickPatterns::new)
+                .toList();
         if (!patterns.isEmpty()) {
             config.ticks().topics(config.name()).forEach(topic -> addMatching(topic, patterns, items));
         }
@@ -70,11 +75,15 @@ final class FamilyInputs {
 
     private void addMatching(String topic, List<TickPatterns> patterns, Set<String> items) {
         TickDecoder decoder = SourceDecoder.ofTopic(topic, config.name(), config.ticks());
-        long latestAllowed = System.currentTimeMillis() + config.ticks().maxAhead().toMillis();
+        long latestAllowed =
+                System.currentTimeMillis() + config.ticks().maxAhead().toMillis();
         reader.read(topic, record -> {
             try {
                 for (Tick tick : decoder.decode(record.key(), record.value(), record.timestamp(), latestAllowed)) {
-                    if (!items.contains(tick.item()) && patterns.stream().anyMatch(family -> !family.fits(tick.item()).isEmpty())) {
+                    if (!items.contains(tick.item())
+                            && patterns.stream()
+                                    .anyMatch(
+                                            family -> !family.fits(tick.item()).isEmpty())) {
                         items.add(tick.item());
                     }
                 }
@@ -93,10 +102,12 @@ final class FamilyInputs {
         Decoding decoding = new Decoding(new RowDecoder(table, List.of()), reader.compactionLag(topic));
         if (!reader.read(topic, decoding)) {
             gaps.put(table.id(), Long.MAX_VALUE);
-            notes.accept("Records are gone from the beginning of " + topic + ", so the families of " + table.id() + " are not checked.");
+            notes.accept("Records are gone from the beginning of " + topic + ", so the families of " + table.id()
+                    + " are not checked.");
         } else if (decoding.compacted) {
             gaps.put(table.id(), decoding.newest);
-            notes.accept(topic + " may have been compacted, so the families of " + table.id() + " are checked from its newest record on.");
+            notes.accept(topic + " may have been compacted, so the families of " + table.id()
+                    + " are checked from its newest record on.");
         }
     }
 

@@ -1,10 +1,10 @@
 package io.polyband.cli.audit;
 
-import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.audit.Versions;
 import io.polyband.config.QueryJson;
+import io.polyband.config.Vocabulary;
 import io.polyband.input.BadInputException;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -16,8 +16,8 @@ final class QueryRecords implements TopicReader.Visitor {
 
     private final Vocabulary vocabulary;
 
-QueryRecords(Versions definitions, Vocabulary vocabulary) {
-this.vocabulary = vocabulary;
+    QueryRecords(Versions definitions, Vocabulary vocabulary) {
+        this.vocabulary = vocabulary;
         this.definitions = definitions;
     }
 

@@ -2,10 +2,8 @@ package io.polyband.cli.audit;
 
 import io.polyband.cli.audit.SortedTicks.Standing;
 import io.polyband.config.Config;
-import io.polyband.config.SourceSettings;
 import io.polyband.config.TickSettings.Start;
 import io.polyband.feed.TickDecoder;
-import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.source.SourceDecoder;
@@ -13,7 +11,6 @@ import io.polyband.topic.Topic;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 
@@ -31,7 +28,7 @@ final class TickTopicsReader {
     private boolean lettersLost;
     private long noTicks;
     private long afterEnd;
-private long firstTick = Long.MAX_VALUE;
+    private long firstTick = Long.MAX_VALUE;
     private long lastWriteAtEnd = Long.MIN_VALUE;
 
     /** A reader that fills {@code ticks}, for a job that has come as far as {@code end}. */
@@ -83,7 +80,9 @@ private long firstTick = Long.MAX_VALUE;
     /** If any tick is gone, a time that none of them is after. The first that is left is at about {@code firstResult} or later. */
     long lostUntil(long firstResult) {
         long first = Math.max(firstResult, firstTick == Long.MAX_VALUE ? firstResult : firstTick);
-        return Math.min(Long.MAX_VALUE / 2, Math.max(first, Arrays.stream(certainFrom).max().orElse(first)));
+        return Math.min(
+                Long.MAX_VALUE / 2,
+                Math.max(first, Arrays.stream(certainFrom).max().orElse(first)));
     }
 
     /** How many ticks are later than the job has come. */
@@ -180,7 +179,7 @@ private long firstTick = Long.MAX_VALUE;
             boolean doubtful = fate == FutureRecords.Fate.REFUSED_EARLIER
                     || (lettersLost && tick.ts() > record.timestamp() + maxAhead);
             losses.tick(record, item, tick.ts(), late);
-firstTick = late ? firstTick : Math.min(firstTick, tick.ts());
+            firstTick = late ? firstTick : Math.min(firstTick, tick.ts());
             ticks.add(item, tick, doubtful ? Standing.DOUBTFUL : late ? Standing.LATE : Standing.ON_TIME);
             if (tick.ts() > end) {
                 afterEnd++;

@@ -1,13 +1,11 @@
 package io.polyband.cli.audit;
 
-import java.util.HashSet;
-import java.util.Set;
 import io.polyband.audit.Auditor;
 import io.polyband.audit.Auditor.Summary;
 import io.polyband.audit.Auditor.Window;
 import io.polyband.audit.CorrectedHistory;
-import io.polyband.audit.Versions;
 import io.polyband.audit.Finding;
+import io.polyband.audit.Versions;
 import io.polyband.cli.shell.Terminal;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
@@ -15,8 +13,10 @@ import io.polyband.query.Query;
 import io.polyband.topic.Topic;
 import io.polyband.trace.ProgressLine;
 import java.io.PrintWriter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +79,15 @@ final class TopicAudit implements AutoCloseable {
                 window = new Window(window.from(), end - 1);
             }
             Auditor auditor = new Auditor(
-                    definitions, item -> topics.anyLost() || results.tellsOfLoss(), families.rows(topics.anyLost() || results.tellsOfLoss() ? topics.lostUntil(results.earliest()) : Long.MIN_VALUE), window, findings, history);
+                    definitions,
+                    item -> topics.anyLost() || results.tellsOfLoss(),
+                    families.rows(
+                            topics.anyLost() || results.tellsOfLoss()
+                                    ? topics.lostUntil(results.earliest())
+                                    : Long.MIN_VALUE),
+                    window,
+                    findings,
+                    history);
             expectFileQueries(auditor, hasAllResults);
             return outcome(judge(auditor, ticks, topics.certainFrom(), window), window);
         }
@@ -142,7 +150,9 @@ final class TopicAudit implements AutoCloseable {
 
     private void noteQueriesWithoutResults() {
         List<String> ids = definitions.liveIds().stream()
-                .filter(id -> !results.ledger().hasResults(id) && definitions.families().stream().noneMatch(family -> family.id().equals(id)))
+                .filter(id -> !results.ledger().hasResults(id)
+                        && definitions.families().stream()
+                                .noneMatch(family -> family.id().equals(id)))
                 .sorted()
                 .toList();
         if (!ids.isEmpty()) {
@@ -152,7 +162,9 @@ final class TopicAudit implements AutoCloseable {
 
     private void expectFileQueries(Auditor auditor, boolean hasAllResults) {
         for (Query query : config.queries()) {
-            if (hasAllResults && (query.isFamily() || results.ledger().hasResults(query.id()))) { auditor.expect(query); } else if (!query.isFamily()) {
+            if (hasAllResults && (query.isFamily() || results.ledger().hasResults(query.id()))) {
+                auditor.expect(query);
+            } else if (!query.isFamily()) {
                 auditor.expectNothingOf(query.id());
             }
         }

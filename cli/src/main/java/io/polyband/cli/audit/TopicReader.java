@@ -1,6 +1,5 @@
 package io.polyband.cli.audit;
 
-import java.util.Optional;
 import io.polyband.cli.shell.RunFailure;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
@@ -12,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
@@ -117,12 +117,18 @@ final class TopicReader implements AutoCloseable {
 
     /** Whether the broker may delete records from the middle of an existing topic. If it will not say, it may. */
     boolean mayBeCompacted(String topic) {
-        return option(topic, TopicConfig.CLEANUP_POLICY_CONFIG).map(policy -> policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT)).orElse(true);
+        return option(topic, TopicConfig.CLEANUP_POLICY_CONFIG)
+                .map(policy -> policy.contains(TopicConfig.CLEANUP_POLICY_COMPACT))
+                .orElse(true);
     }
 
     /** For how many milliseconds an existing topic's records are sure not to be compacted. */
     long compactionLag(String topic) {
-        return !mayBeCompacted(topic) ? Long.MAX_VALUE : option(topic, TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG).map(Long::parseLong).orElse(0L);
+        return !mayBeCompacted(topic)
+                ? Long.MAX_VALUE
+                : option(topic, TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG)
+                        .map(Long::parseLong)
+                        .orElse(0L);
     }
 
     private Optional<String> option(String topic, String name) {
@@ -131,9 +137,10 @@ final class TopicReader implements AutoCloseable {
             ConfigEntry entry = Objects.requireNonNull(
                             admin.describeConfigs(List.of(resource)).all().get().get(resource))
                     .get(name);
-return Optional.ofNullable(entry).map(ConfigEntry::value);
+            return Optional.ofNullable(entry).map(ConfigEntry::value);
         } catch (ExecutionException e) {
-            if (e.getCause() instanceof AuthorizationException) { return Optional.empty();
+            if (e.getCause() instanceof AuthorizationException) {
+                return Optional.empty();
             }
             throw new BrokerException(kafka, Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {

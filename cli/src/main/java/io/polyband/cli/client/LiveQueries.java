@@ -1,10 +1,10 @@
 package io.polyband.cli.client;
 
-import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.config.Config;
 import io.polyband.config.QueryJson;
+import io.polyband.config.Vocabulary;
 import io.polyband.input.BadInputException;
 import io.polyband.provision.Topics;
 import io.polyband.query.Query;
@@ -45,13 +45,15 @@ final class LiveQueries {
     /** The queries in force, by id, as the job reads them. */
     Map<String, Query> read() {
         Map<String, Query> queries = new LinkedHashMap<>();
-Vocabulary vocabulary = config.vocabulary();
+        Vocabulary vocabulary = config.vocabulary();
         for (ConsumerRecord<byte[], byte[]> record : Follower.readAll(config.kafka(), topic)) {
             if (record.key() != null) {
                 String id = new String(record.key(), UTF_8);
                 try {
                     queries.compute(
-                            id, (key, old) -> record.value() == null ? null : QueryJson.read(id, record.value(), vocabulary));
+                            id,
+                            (key, old) ->
+                                    record.value() == null ? null : QueryJson.read(id, record.value(), vocabulary));
                 } catch (BadInputException e) {
                     LOG.debug("Offset {} is a dead letter", record.offset(), e);
                 }

@@ -1,21 +1,18 @@
 package io.polyband.cli.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.polyband.config.QueryJson;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.cli.shell.LocalBroker;
 import io.polyband.cli.shell.Terminal;
 import io.polyband.config.Config;
-import io.polyband.input.BadInputException;
-import io.polyband.query.Alert;
-import io.polyband.query.Bound;
+import io.polyband.config.QueryJson;
 import io.polyband.query.Query;
 import io.polyband.solver.Policies;
 import java.io.PrintWriter;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -71,26 +68,48 @@ final class QueryAddCommand implements Callable<Integer> {
     @Option(names = "--below", paramLabel = "NAME=X", description = "An alert for a value below X.")
     Map<String, String> below = new LinkedHashMap<>();
 
-    @Option(names = "--when-stale", paramLabel = "last", description = "Judges the alerts on the last values while the query is stale.")
-    @Nullable String whenStale;
+    @Option(
+            names = "--when-stale",
+            paramLabel = "last",
+            description = "Judges the alerts on the last values while the query is stale.")
+    @Nullable
+    String whenStale;
 
     @Option(names = "--from", paramLabel = "ticks|TABLE", description = "Makes it a family, with these rows.")
-    @Nullable String from;
+    @Nullable
+    String from;
 
-    @Option(names = "--missing", paramLabel = "unknown|skip", description = "What a family does with a row that lacks a value.")
-    @Nullable String missing;
+    @Option(
+            names = "--missing",
+            paramLabel = "unknown|skip",
+            description = "What a family does with a row that lacks a value.")
+    @Nullable
+    String missing;
 
-    @Option(names = "--forget-after", paramLabel = "TIME", description = "How long a row from ticks outlives its last tick.")
-    @Nullable String forgetAfter;
+    @Option(
+            names = "--forget-after",
+            paramLabel = "TIME",
+            description = "How long a row from ticks outlives its last tick.")
+    @Nullable
+    String forgetAfter;
 
     @Option(names = "--summaries", paramLabel = "TIME", description = "Publishes figures for each such period.")
-    @Nullable String summaries;
+    @Nullable
+    String summaries;
 
-    @Option(names = "--zone", paramLabel = "ZONE", description = "Where those periods start at midnight (default: UTC).")
-    @Nullable String zone;
+    @Option(
+            names = "--zone",
+            paramLabel = "ZONE",
+            description = "Where those periods start at midnight (default: UTC).")
+    @Nullable
+    String zone;
 
-    @Option(names = "--effective-at", paramLabel = "T", description = "When it takes effect, in epoch milliseconds or ISO 8601.")
-    @Nullable String effectiveAt;
+    @Option(
+            names = "--effective-at",
+            paramLabel = "T",
+            description = "When it takes effect, in epoch milliseconds or ISO 8601.")
+    @Nullable
+    String effectiveAt;
 
     @Mixin
     LocalBroker broker = new LocalBroker();
@@ -113,12 +132,21 @@ final class QueryAddCommand implements Callable<Integer> {
 
     /** The flags go through the record's own rules. */
     private Query query(Config config) {
-        ObjectNode json = JsonNodeFactory.instance.objectNode()
-                .put("expression", expression).put("bound", bound).put("floor", floor).put("revision", revision)
-                .put("from", from).put("missing", missing).put("forget-after", forgetAfter).put("effectiveAt", effectiveAt);
+        ObjectNode json = JsonNodeFactory.instance
+                .objectNode()
+                .put("expression", expression)
+                .put("bound", bound)
+                .put("floor", floor)
+                .put("revision", revision)
+                .put("from", from)
+                .put("missing", missing)
+                .put("forget-after", forgetAfter)
+                .put("effectiveAt", effectiveAt);
         ArrayNode alerts = json.putArray("alerts");
-        above.forEach((name, threshold) -> alerts.addObject().put("name", name).put("above", threshold).put("when-stale", whenStale));
-        below.forEach((name, threshold) -> alerts.addObject().put("name", name).put("below", threshold).put("when-stale", whenStale));
+        above.forEach((name, threshold) ->
+                alerts.addObject().put("name", name).put("above", threshold).put("when-stale", whenStale));
+        below.forEach((name, threshold) ->
+                alerts.addObject().put("name", name).put("below", threshold).put("when-stale", whenStale));
         if (summaries != null || zone != null) {
             json.putObject("summaries").put("every", summaries).put("zone", zone);
         }

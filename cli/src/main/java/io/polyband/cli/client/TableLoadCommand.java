@@ -1,30 +1,35 @@
 package io.polyband.cli.client;
 
-import java.util.ArrayList;
-import io.polyband.input.BadInputException;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
-import io.polyband.config.Config;
 import io.polyband.cli.shell.ConfigArguments;
-import java.util.List;
 import io.polyband.cli.shell.LocalBroker;
-import java.util.Locale;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
-import java.nio.file.Path;
-import java.io.PrintWriter;
-import picocli.CommandLine.Spec;
-import io.polyband.job.table.TableFiles;
-import io.polyband.table.TableRow;
-import io.polyband.config.TableSettings;
-import io.polyband.provision.TableWriter;
 import io.polyband.cli.shell.Terminal;
+import io.polyband.config.Config;
+import io.polyband.config.TableSettings;
+import io.polyband.input.BadInputException;
+import io.polyband.job.table.TableFiles;
+import io.polyband.provision.TableWriter;
 import io.polyband.provision.Topics;
+import io.polyband.table.TableRow;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
 /** {@code polyband table load}. */
-@Command(name = "load", description = "Makes a table on a topic equal a file: it writes the rows that differ, and deletes those that the file lacks.",
+@Command(
+        name = "load",
+        description =
+                "Makes a table on a topic equal a file: it writes the rows that differ, and deletes those that the file lacks.",
         footer = {"", "Example:", "  polyband table load book.yaml positions positions.csv"})
 final class TableLoadCommand implements Runnable {
-    @Mixin ConfigArguments arguments = new ConfigArguments();
+    @Mixin
+    ConfigArguments arguments = new ConfigArguments();
 
     @Parameters(index = "1", paramLabel = "ID", description = "The table.")
     String id = "";
@@ -32,9 +37,11 @@ final class TableLoadCommand implements Runnable {
     @Parameters(index = "2", paramLabel = "FILE", description = "Its rows, or - for standard input.")
     Path file = Path.of("");
 
-    @Mixin LocalBroker broker = new LocalBroker();
+    @Mixin
+    LocalBroker broker = new LocalBroker();
 
-    @Spec CommandSpec spec = CommandSpec.create();
+    @Spec
+    CommandSpec spec = CommandSpec.create();
 
     @Override
     public void run() {
@@ -42,7 +49,8 @@ final class TableLoadCommand implements Runnable {
         Config written = arguments.read();
         TableSettings table = written.vocabulary().table(id);
         if (!(table.source() instanceof TableSettings.OnTopic)) {
-            throw new BadInputException("the table " + id + " has no 'topic'; change its " + (table.topic() == null ? "file" : "database") + " instead");
+            throw new BadInputException("the table " + id + " has no 'topic'; change its "
+                    + (table.topic() == null ? "file" : "database") + " instead");
         }
         List<String> problems = new ArrayList<>();
         List<TableRow> rows = TableFiles.recordsOf(List.of(TableFiles.load(written, table, file, problems::add)));
@@ -53,7 +61,13 @@ final class TableLoadCommand implements Runnable {
         Topics.ensure(config, table);
         try (TableWriter writer = new TableWriter(config, table)) {
             TableWriter.Outcome outcome = writer.load(rows);
-            err.printf(Locale.ROOT, "%s: %,d rows written, %,d deleted, %,d unchanged.%n", table.topic(), outcome.written(), outcome.deleted(), outcome.unchanged());
+            err.printf(
+                    Locale.ROOT,
+                    "%s: %,d rows written, %,d deleted, %,d unchanged.%n",
+                    table.topic(),
+                    outcome.written(),
+                    outcome.deleted(),
+                    outcome.unchanged());
         }
     }
 }

@@ -1,11 +1,11 @@
 package io.polyband.cli.dashboard;
 
-import io.polyband.config.Vocabulary;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.polyband.config.Config;
 import io.polyband.config.QueryJson;
+import io.polyband.config.Vocabulary;
 import io.polyband.delivery.Totals;
 import io.polyband.feed.BandRecord;
 import io.polyband.filter.Band;
@@ -41,7 +41,7 @@ final class Board {
 
     private final Config config;
     private final Vocabulary vocabulary;
-private final QueryTable queries;
+    private final QueryTable queries;
     private final ViewTable views;
     private final Map<String, Band> bands = new HashMap<>();
     private final Deque<Rejection> rejections = new ArrayDeque<>();
@@ -54,7 +54,7 @@ private final QueryTable queries;
     Board(Config config) {
         this.config = config;
         vocabulary = config.vocabulary();
-this.queries = new QueryTable(config.queries());
+        this.queries = new QueryTable(config.queries());
         this.views = new ViewTable(config.views());
     }
 

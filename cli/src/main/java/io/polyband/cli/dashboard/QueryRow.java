@@ -1,6 +1,5 @@
 package io.polyband.cli.dashboard;
 
-import java.util.function.Function;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -12,6 +11,7 @@ import io.polyband.record.ResultJson;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one query. Its definition and its results come from different topics, in either order. */
@@ -59,9 +59,11 @@ final class QueryRow {
         return latest == null ? definition == null : latest.status() == Result.Status.REMOVED;
     }
 
-    boolean hasResult() { return latest != null; }
+    boolean hasResult() {
+        return latest != null;
+    }
 
-boolean isDefined() {
+    boolean isDefined() {
         return definition != null;
     }
 
@@ -102,7 +104,9 @@ boolean isDefined() {
         if (latest != null) {
             json.putRawValue("result", new RawValue(new String(ResultJson.write(latest), StandardCharsets.UTF_8)));
         }
-        Query shown = latest != null && latest.instance() != null ? families.apply(String.valueOf(latest.digest())) : definition;
+        Query shown = latest != null && latest.instance() != null
+                ? families.apply(String.valueOf(latest.digest()))
+                : definition;
         if (shown != null) {
             String expression = shown.expression();
             boolean cut = expression.length() > LONGEST_EXPRESSION;
@@ -112,11 +116,18 @@ boolean isDefined() {
             }
             Bound bound = shown.bound();
             boolean floored = bound.isPercent() && bound.floor() > 0;
-            json.put("bound", bound.text() + (floored ? ", at least " + Bound.absolute(bound.floor()).text() : ""));
+            json.put(
+                    "bound",
+                    bound.text()
+                            + (floored
+                                    ? ", at least "
+                                            + Bound.absolute(bound.floor()).text()
+                                    : ""));
             ArrayNode alerts = json.putArray("alerts");
             shown.alerts().stream()
                     .filter(alert -> alert.formula() == null)
-                    .forEach(alert -> alerts.addObject().put("name", alert.name()).put("threshold", alert.threshold()));
+                    .forEach(alert ->
+                            alerts.addObject().put("name", alert.name()).put("threshold", alert.threshold()));
         }
     }
 }

@@ -1,10 +1,10 @@
 package io.polyband.cli.dashboard;
 
-import io.polyband.query.Digest;
-import java.util.HashMap;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.polyband.coordinator.Result;
+import io.polyband.query.Digest;
 import io.polyband.query.Query;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -33,9 +33,9 @@ final class QueryTable {
     private final Set<String> gone = new LinkedHashSet<>();
 
     /** Each version of each family, by its digest. A family has no row, but its instances have. */
-private final Map<String, Query> families = new HashMap<>();
+    private final Map<String, Query> families = new HashMap<>();
 
-/** For each item, the number of queries that read it. */
+    /** For each item, the number of queries that read it. */
     private final NavigableMap<String, Integer> readers = new TreeMap<>();
 
     QueryTable(List<Query> file) {
@@ -68,7 +68,9 @@ private final Map<String, Query> families = new HashMap<>();
     private void forgetOldest(QueryRow changed) {
         if (!changed.isGone() || changed.isDefined()) {
             gone.remove(changed.id());
-        } else if (!changed.hasResult()) { rows.remove(changed.id()); } else if (gone.add(changed.id()) && gone.size() > REMOVED_KEPT) {
+        } else if (!changed.hasResult()) {
+            rows.remove(changed.id());
+        } else if (gone.add(changed.id()) && gone.size() > REMOVED_KEPT) {
             String oldest = gone.iterator().next();
             gone.remove(oldest);
             rows.remove(oldest);

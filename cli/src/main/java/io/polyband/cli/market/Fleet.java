@@ -1,10 +1,11 @@
 package io.polyband.cli.market;
 
-import java.util.function.Consumer;
-import java.util.List;
-import org.apache.commons.math3.random.RandomGenerator;
 import io.polyband.filter.Tick;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.math3.random.RandomGenerator;
 import org.apache.commons.math3.random.Well19937c;
+
 /**
  * Simulated pumps, each with volts, amps, a phase angle and a temperature, which it reports together. The last one
  * runs for a minute and is then silent for a minute. The same seed and start give the same ticks.
@@ -20,7 +21,10 @@ public final class Fleet implements Simulation {
     private record Channel(String name, double normal, double perPump, double step) {}
 
     private static final List<Channel> CHANNELS = List.of(
-            new Channel("volts", 230, 0, 0.1), new Channel("amps", 12, 3, 0.03), new Channel("phase", 0.35, 0.02, 0.001), new Channel("celsius", 62, 2, 0.06));
+            new Channel("volts", 230, 0, 0.1),
+            new Channel("amps", 12, 3, 0.03),
+            new Channel("phase", 0.35, 0.02, 0.001),
+            new Channel("celsius", 62, 2, 0.06));
 
     private final double[][] offsets = new double[PUMPS][CHANNELS.size()];
     private final RandomGenerator random;
@@ -41,7 +45,10 @@ public final class Fleet implements Simulation {
                 Channel channel = CHANNELS.get(index);
                 offsets[pump][index] += channel.step() * random.nextGaussian() - PULL * offsets[pump][index];
                 double value = channel.normal() + pump * channel.perPump() + offsets[pump][index];
-                out.accept(new Tick("pump" + (pump + 1) + "." + channel.name(), start + turn * TURN_MS, Math.rint(value * 1e4) / 1e4));
+                out.accept(new Tick(
+                        "pump" + (pump + 1) + "." + channel.name(),
+                        start + turn * TURN_MS,
+                        Math.rint(value * 1e4) / 1e4));
             }
         }
     }

@@ -60,7 +60,7 @@ public final class Market implements Simulation {
     }
 
     /** The first tick of every item comes at the start. */
-@Override
+    @Override
     public void runUntil(long ts, Consumer<Tick> out) {
         for (; next <= ts; next++) {
             if (next == start) {

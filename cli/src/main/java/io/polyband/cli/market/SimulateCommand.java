@@ -26,9 +26,9 @@ public final class SimulateCommand implements Runnable {
     boolean live;
 
     @Option(names = "--fleet", description = "Simulates pumps in place of the market.")
-boolean fleet;
+    boolean fleet;
 
-@Spec
+    @Spec
     CommandSpec spec = CommandSpec.create();
 
     @Override

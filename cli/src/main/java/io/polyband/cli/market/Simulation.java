@@ -1,7 +1,8 @@
 package io.polyband.cli.market;
 
-import java.util.function.Consumer;
 import io.polyband.filter.Tick;
+import java.util.function.Consumer;
+
 /** Made-up ticks. */
 public interface Simulation {
 

@@ -19,9 +19,9 @@ public interface Contender {
     Result result(String query);
 
     /** The true value of a query or instance as of the last settled time, or NaN. */
-double truthOf(String query);
+    double truthOf(String query);
 
-/** The furthest that a published value has been from the truth. */
+    /** The furthest that a published value has been from the truth. */
     Audit.Miss worst();
 
     /** The run so far. */

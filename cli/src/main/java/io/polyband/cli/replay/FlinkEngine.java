@@ -83,7 +83,8 @@ final class FlinkEngine {
                     .map(line ->
                             json.decode(null, line.getBytes(UTF_8), 0, lastTs).get(0))) {
                 Audit.Report report = Audit.of(audit, again.iterator(), sources::accept, results);
-                return new Summary(sources.ticks(), sources.unusedTicks(), recorder.counts(), stats.recomputations(), report);
+                return new Summary(
+                        sources.ticks(), sources.unusedTicks(), recorder.counts(), stats.recomputations(), report);
             }
         }
     }
@@ -108,11 +109,15 @@ final class FlinkEngine {
                         ticks.idleAfter(),
                         ticks.maxAhead(),
                         ticks.maxBehind(),
-                        ticks.staleAfter(), ticks.sessions(),
+                        ticks.staleAfter(),
+                        ticks.sessions(),
                         ticks.maxItems(),
                         List.of()),
                 Duration.ofDays(1),
-                config.bands(), config.definitions(), config.tables(), config.queries(),
+                config.bands(),
+                config.definitions(),
+                config.tables(),
+                config.queries(),
                 List.of());
     }
 
@@ -121,16 +126,22 @@ final class FlinkEngine {
                 System.currentTimeMillis() + config.ticks().maxAhead().toMillis();
         try (TickWriter writer = new TickWriter(config.kafka(), config.name());
                 OutputFile kept = OutputFile.create(copy, List.of())) {
-            Sources sources = new Sources(config, sent -> { writer.send(sent); tickCount++; }, item -> true);
-for (Tick tick = ticks.next(); tick != null && !stop.isRequested(); tick = ticks.next()) {
+            Sources sources = new Sources(
+                    config,
+                    sent -> {
+                        writer.send(sent);
+                        tickCount++;
+                    },
+                    item -> true);
+            for (Tick tick = ticks.next(); tick != null && !stop.isRequested(); tick = ticks.next()) {
                 if (tick.ts() > latestAllowed) {
                     throw new BadInputException("a tick is stamped " + Instant.ofEpochMilli(tick.ts())
                             + ", and the job's clock never passes the wall clock; use --engine local");
                 }
                 Tick measured = tick;
-sources.accept(measured);
-kept.writeLine(() -> TickJson.write(measured));
-lastTs = measured.ts();
+                sources.accept(measured);
+                kept.writeLine(() -> TickJson.write(measured));
+                lastTs = measured.ts();
             }
         }
     }

@@ -64,7 +64,7 @@ public final class HeapNeed {
         Set<String> items = new HashSet<>();
         long bytes = 0;
         // How many instances a family will have is not known.
-for (Query query : queries.stream().filter(each -> !each.isFamily()).toList()) {
+        for (Query query : queries.stream().filter(each -> !each.isFamily()).toList()) {
             Formula formula = query.compile();
             items.addAll(formula.items());
             bytes += bytes(query, formula.size());

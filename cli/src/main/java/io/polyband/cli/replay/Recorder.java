@@ -1,9 +1,5 @@
 package io.polyband.cli.replay;
 
-import io.polyband.query.Digest;
-import java.util.HashSet;
-import io.polyband.query.Query;
-import java.util.Set;
 import io.polyband.cli.shell.OutputFile;
 import io.polyband.coordinator.Result;
 import io.polyband.feed.BandRecord;
@@ -12,13 +8,17 @@ import io.polyband.filter.Band;
 import io.polyband.filter.Filter;
 import io.polyband.filter.SourceFilter;
 import io.polyband.filter.Tick;
+import io.polyband.query.Digest;
+import io.polyband.query.Query;
 import io.polyband.record.Cost;
 import io.polyband.record.Message;
 import io.polyband.record.ResultJson;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /**
  * Counts a replay's results and messages, and writes them where the user asked. Each weighs what it would on its
@@ -34,16 +34,16 @@ final class Recorder {
     private final OutputFile results;
     private final OutputFile messages;
     private final OutputFile summaries;
-private final long validFor;
+    private final long validFor;
     private final Map<String, Said> said = new HashMap<>();
     private final long[] messagesByKind = new long[Message.Kind.values().length];
     private final Set<String> families = new HashSet<>();
-private long resultCount;
+    private long resultCount;
     private long bytes;
 
     /** With a {@code heartbeat} of {@link Filter#NEVER}, ticks are as long as a publisher's are by default. */
     Recorder(OutputFile results, OutputFile messages, OutputFile summaries, long heartbeat) {
-this.summaries = summaries;
+        this.summaries = summaries;
         this.results = results;
         this.messages = messages;
         validFor = SourceFilter.validity(
@@ -57,14 +57,18 @@ this.summaries = summaries;
 
     void result(Result result) {
         resultCount++;
-if (result.instance() != null) { families.add(String.valueOf(result.digest())); }
+        if (result.instance() != null) {
+            families.add(String.valueOf(result.digest()));
+        }
         bytes += Cost.bytesOf(result.query(), ResultJson.write(result.inRun(WALL_CLOCK), WALL_CLOCK));
         results.writeLine(() -> ResultJson.write(result));
     }
 
-    void summary(byte[] record) { summaries.writeLine(() -> record); }
+    void summary(byte[] record) {
+        summaries.writeLine(() -> record);
+    }
 
-void statement(Message statement) {
+    void statement(Message statement) {
         Tick tick = new Tick(statement.item(), statement.ts(), statement.value(), statement.band(), validFor);
         int size = Cost.bytesOf(tick.item(), TickJson.write(tick));
         said.put(tick.item(), new Said(statement, size - digits(tick.ts())));
@@ -91,9 +95,11 @@ void statement(Message statement) {
                 Cost.bytesOf(item, new BandRecord(item, band, 1000 * WALL_CLOCK, ts, WALL_CLOCK).toJson()));
     }
 
-    boolean hasHeardFrom(Query family) { return families.contains(Digest.of(family)); }
+    boolean hasHeardFrom(Query family) {
+        return families.contains(Digest.of(family));
+    }
 
-boolean hasHeardOf(String item) {
+    boolean hasHeardOf(String item) {
         return said.containsKey(item);
     }
 

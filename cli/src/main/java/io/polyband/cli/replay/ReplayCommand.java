@@ -1,6 +1,5 @@
 package io.polyband.cli.replay;
 
-import io.polyband.query.Query;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.cli.shell.ConfigArguments;
@@ -11,6 +10,7 @@ import io.polyband.config.Config;
 import io.polyband.filter.Filter;
 import io.polyband.input.BadInputException;
 import io.polyband.lane.Lanes;
+import io.polyband.query.Query;
 import io.polyband.trace.TickReader;
 import io.polyband.trace.TraceOptions;
 import java.io.IOException;
@@ -91,10 +91,15 @@ public final class ReplayCommand implements Callable<Integer> {
     @Nullable
     Path summaryFile;
 
-    @Option(names = "--summaries", paramLabel = "F", description = "Writes the figures of each whole period as JSON Lines.")
-    @Nullable Path periodsFile;
+    @Option(
+            names = "--summaries",
+            paramLabel = "F",
+            description = "Writes the figures of each whole period as JSON Lines.")
+    @Nullable
+    Path periodsFile;
 
-    @Mixin TableOption tables = new TableOption();
+    @Mixin
+    TableOption tables = new TableOption();
 
     @Mixin
     TraceOptions trace = new TraceOptions();
@@ -112,12 +117,12 @@ public final class ReplayCommand implements Callable<Integer> {
         Trial.Setup setup = setup();
         List<Path> inUse = new ArrayList<>(files);
         inUse.add(arguments.file());
-inUse.addAll(TableOption.filesOf(config));
+        inUse.addAll(TableOption.filesOf(config));
         try (TickReader ticks = trace.openSorted(files, err);
                 OutputFile results = create(resultsFile, inUse);
                 OutputFile messages = create(messagesFile, inUse);
                 OutputFile periods = create(periodsFile, inUse);
-OutputFile summaries = create(summaryFile, inUse)) {
+                OutputFile summaries = create(summaryFile, inUse)) {
             Recorder recorder = new Recorder(results, messages, periods, setup.heartbeat());
             Summary summary = engine == Engine.LOCAL
                     ? replayLocally(config, setup, recorder, ticks)
@@ -169,14 +174,18 @@ OutputFile summaries = create(summaryFile, inUse)) {
 
     private static void warnOfSilentItems(Config config, Recorder recorder, PrintWriter err) {
         List<String> silent = config.queries().stream()
-                .filter(query -> !query.isFamily()).map(Query::compile).filter(formula -> !formula.chooses()).flatMap(formula -> formula.items().stream())
+                .filter(query -> !query.isFamily())
+                .map(Query::compile)
+                .filter(formula -> !formula.chooses())
+                .flatMap(formula -> formula.items().stream())
                 .filter(item -> !recorder.hasHeardOf(item))
                 .distinct()
                 .limit(ITEMS_NAMED)
                 .toList();
         config.queries().stream()
                 .filter(query -> query.isFamily() && !recorder.hasHeardFrom(query))
-                .forEach(family -> err.println(Terminal.safe("warning: the family '" + family.id() + "' never had an instance")));
+                .forEach(family ->
+                        err.println(Terminal.safe("warning: the family '" + family.id() + "' never had an instance")));
         if (!silent.isEmpty()) {
             err.println(Terminal.safe(
                     "warning: queries stay unknown, because there is no tick for " + String.join(", ", silent)));

@@ -1,13 +1,14 @@
 package io.polyband.cli.replay;
 
 import io.polyband.config.Config;
-import java.util.function.Consumer;
 import io.polyband.definition.Definitions;
 import io.polyband.definition.Derivation;
-import java.util.function.Predicate;
-import io.polyband.job.table.TableFiles;
 import io.polyband.filter.Tick;
+import io.polyband.job.table.TableFiles;
 import io.polyband.loop.Workload;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
 /** A trace's sources. They compute what is defined {@code at: source}, and only what they measure counts as ticks. */
 public final class Sources {
     private final Derivation derivation;
@@ -26,7 +27,10 @@ public final class Sources {
 
     /** What a run in one thread needs of a configuration whose tables have been read. */
     public static Workload workloadOf(Config config) {
-        return new Workload(config.queries(), TableFiles.recordsOf(config.tables()), config.ticks().silences());
+        return new Workload(
+                config.queries(),
+                TableFiles.recordsOf(config.tables()),
+                config.ticks().silences());
     }
 
     public void accept(Tick tick) {

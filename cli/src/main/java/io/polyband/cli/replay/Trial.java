@@ -1,11 +1,5 @@
 package io.polyband.cli.replay;
 
-import java.util.function.BiConsumer;
-import io.polyband.query.Digest;
-import io.polyband.summary.PeriodSummary;
-import io.polyband.query.Query;
-import io.polyband.record.SummaryJson;
-import io.polyband.loop.Workload;
 import io.polyband.band.Policy;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
@@ -15,8 +9,13 @@ import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
 import io.polyband.loop.Audit;
 import io.polyband.loop.LocalLoop;
+import io.polyband.loop.Workload;
+import io.polyband.query.Digest;
+import io.polyband.query.Query;
 import io.polyband.record.Message;
+import io.polyband.record.SummaryJson;
 import io.polyband.solver.Policies;
+import io.polyband.summary.PeriodSummary;
 import io.polyband.trace.TickReader;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -69,14 +69,21 @@ public final class Trial implements Contender {
                 .limit(setup.shards())
                 .toList();
         Workload workload = Sources.workloadOf(config);
-audit = new Audit(workload);
+        audit = new Audit(workload);
         heartbeats = new Heartbeats(setup.heartbeat(), recorder::heartbeat);
         config.queries().forEach(query -> neverOk.add(query.isFamily() ? Digest.of(query) : query.id()));
         loop = new LocalLoop(
-                workload, policies,
+                workload,
+                policies,
                 () -> setup.delay() == Filter.NEVER && !neverOk.isEmpty() ? 0 : setup.delay(),
                 new Ears());
-sources = new Sources(config, tick -> { loop.accept(tick); audit.accept(tick); }, audit::reads);
+        sources = new Sources(
+                config,
+                tick -> {
+                    loop.accept(tick);
+                    audit.accept(tick);
+                },
+                audit::reads);
     }
 
     /** Takes the ticks up to a time, and returns the time of the last if there was one. */
@@ -113,7 +120,8 @@ sources = new Sources(config, tick -> { loop.accept(tick); audit.accept(tick); }
     @Override
     public Summary summary() {
         return new Summary(
-                sources.ticks(), sources.unusedTicks(),
+                sources.ticks(),
+                sources.unusedTicks(),
                 recorder.counts(),
                 policies.stream().mapToLong(Policy::recomputations).sum(),
                 audit.report());
@@ -181,9 +189,11 @@ sources = new Sources(config, tick -> { loop.accept(tick); audit.accept(tick); }
         }
 
         @Override
-public void onSummary(PeriodSummary summary) { recorder.summary(SummaryJson.write(summary)); }
+        public void onSummary(PeriodSummary summary) {
+            recorder.summary(SummaryJson.write(summary));
+        }
 
-@Override
+        @Override
         public void onSettled(long ts) {
             heartbeats.pass(ts);
             audit.check(ts);

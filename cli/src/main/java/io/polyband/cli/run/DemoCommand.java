@@ -1,12 +1,12 @@
 package io.polyband.cli.run;
 
-import io.polyband.cli.market.Fleet;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.cli.dashboard.Dashboard;
 import io.polyband.cli.dashboard.DashboardPort;
 import io.polyband.cli.embedded.DataFolder;
 import io.polyband.cli.embedded.Servers;
+import io.polyband.cli.market.Fleet;
 import io.polyband.cli.market.Market;
 import io.polyband.cli.shell.Stop;
 import io.polyband.cli.shell.Terminal;
@@ -41,7 +41,8 @@ import picocli.CommandLine.Spec;
 /** {@code polyband demo}. */
 @Command(
         name = "demo",
-        description = "Runs the job on a simulated market and fleet, with embedded Kafka and Flink, and prints its results.",
+        description =
+                "Runs the job on a simulated market and fleet, with embedded Kafka and Flink, and prints its results.",
         footer = {"", "Example:", "  polyband demo --duration 30s"})
 public final class DemoCommand implements Callable<Integer> {
     private static final long SEED = 1;
@@ -106,12 +107,12 @@ public final class DemoCommand implements Callable<Integer> {
             long summaryAt = System.currentTimeMillis() + SUMMARY_EVERY_MS;
             long endAt = Long.MAX_VALUE;
             Market market = new Market(SEED, System.currentTimeMillis());
-Fleet fleet = new Fleet(SEED, System.currentTimeMillis());
+            Fleet fleet = new Fleet(SEED, System.currentTimeMillis());
             // checkError flushes, and tells of a reader that has gone away.
             for (long now = 0; now < endAt && !out.checkError() && !stop.comesWithin(PACE); ) {
                 now = System.currentTimeMillis();
                 market.runUntil(now, ticks::send);
-fleet.runUntil(now, ticks::send);
+                fleet.runUntil(now, ticks::send);
                 for (var record : results.poll(Duration.ZERO)) {
                     ResultJson.read(record.value()).map(Terminal::line).ifPresent(out::println);
                     endAt = duration == null ? endAt : Math.min(endAt, now + duration.toMillis());

@@ -1,9 +1,9 @@
 package io.polyband.cli.shell;
 
-import io.polyband.job.table.TableFiles;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.job.PolybandJob;
+import io.polyband.job.table.TableFiles;
 import io.polyband.query.Query;
 import io.polyband.query.QueryWarnings;
 import java.io.PrintWriter;
@@ -32,12 +32,12 @@ public final class ConfigArguments {
     /** Reads the configuration of a job that is about to start, and warns of likely slips. */
     public Config readToRun(PrintWriter err) {
         return toRun(read(), err);
-}
+    }
 
-/** Reads the files of its tables too. */
-public static Config toRun(Config written, PrintWriter err) {
-Config config = withTables(written, err);
-PolybandJob.check(config);
+    /** Reads the files of its tables too. */
+    public static Config toRun(Config written, PrintWriter err) {
+        Config config = withTables(written, err);
+        PolybandJob.check(config);
         warnOfSlips(config.queries(), err);
         return config;
     }

@@ -47,7 +47,8 @@ public final class Terminal {
         }
         Result.Rows rows = result.instance();
         if (rows != null && rows.skipped() > 0) {
-            line.append("  (%d of %d rows skipped: %s)".formatted(rows.skipped(), rows.rows(), String.join(", ", rows.lacking())));
+            line.append("  (%d of %d rows skipped: %s)"
+                    .formatted(rows.skipped(), rows.rows(), String.join(", ", rows.lacking())));
         }
         if (result.refused() != null) {
             line.append("  (its replacement was refused: ")

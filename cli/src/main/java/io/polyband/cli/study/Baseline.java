@@ -1,30 +1,31 @@
 package io.polyband.cli.study;
 
-import java.util.ArrayList;
-import io.polyband.loop.Audit;
-import io.polyband.config.Config;
 import io.polyband.cli.replay.Contender;
-import io.polyband.record.Cost;
+import io.polyband.cli.replay.Sources;
+import io.polyband.cli.replay.Summary;
+import io.polyband.config.Config;
+import io.polyband.coordinator.Reading;
+import io.polyband.coordinator.Result;
 import io.polyband.expression.Enclosure;
-import io.polyband.loop.ExactInstances;
 import io.polyband.expression.Formula;
-import java.util.HashMap;
 import io.polyband.feed.Json;
+import io.polyband.feed.TickJson;
+import io.polyband.filter.Statement;
+import io.polyband.filter.Tick;
+import io.polyband.loop.Audit;
+import io.polyband.loop.ExactInstances;
+import io.polyband.loop.Workload;
+import io.polyband.query.Query;
+import io.polyband.query.Readers;
+import io.polyband.record.Cost;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import io.polyband.query.Query;
-import io.polyband.query.Readers;
-import io.polyband.coordinator.Reading;
-import io.polyband.coordinator.Result;
 import java.util.Set;
-import io.polyband.cli.replay.Sources;
-import io.polyband.filter.Statement;
-import io.polyband.cli.replay.Summary;
-import io.polyband.filter.Tick;
-import io.polyband.feed.TickJson;
-import io.polyband.loop.Workload;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What users would run without Polyband: thinned ticks, and a reader that publishes a query when it has moved enough.
  * That is its bound, less what the deadband may hide, but at least half of the bound. So a narrow deadband keeps every
@@ -52,13 +53,16 @@ final class Baseline implements Contender {
 
     /** Only these items are sent. */
     Baseline(Config given, Set<String> items, Thinning thinning) {
-        Workload workload = Sources.workloadOf(given.withQueries(given.queries().stream().map(query -> query.withAlerts(List.of())).toList()));
+        Workload workload = Sources.workloadOf(given.withQueries(given.queries().stream()
+                .map(query -> query.withAlerts(List.of()))
+                .toList()));
         for (Query query : workload.plainQueries()) {
             Formula formula = query.compile();
             Kept kept = new Kept(query, new Enclosure(formula));
             queries.add(kept);
             for (int slot = 0; slot < formula.items().size(); slot++) {
-                readers.computeIfAbsent(formula.items().get(slot), item -> new Readers<>()).add(kept, slot);
+                readers.computeIfAbsent(formula.items().get(slot), item -> new Readers<>())
+                        .add(kept, slot);
             }
         }
         instances = workload.hasFamilies() ? new ExactInstances(workload, readings::add, this::publishInstances) : null;
@@ -103,7 +107,12 @@ final class Baseline implements Contender {
 
     @Override
     public Summary summary() {
-        return new Summary(measuring.ticks(), measuring.unusedTicks(), new Summary.Traffic(sources.sent(), 0, 0, results, bytes), 0, audit.report());
+        return new Summary(
+                measuring.ticks(),
+                measuring.unusedTicks(),
+                new Summary.Traffic(sources.sent(), 0, 0, results, bytes),
+                0,
+                audit.report());
     }
 
     private void take(Tick tick) {
@@ -111,7 +120,12 @@ final class Baseline implements Contender {
         if (instances != null) {
             // A tick that is kept back still shows that its row is there.
             Statement last = received.get(tick.item());
-            instances.accept(new Tick(tick.item(), now, last == null ? Double.NaN : last.value(), last == null ? 0 : last.band(), LASTING));
+            instances.accept(new Tick(
+                    tick.item(),
+                    now,
+                    last == null ? Double.NaN : last.value(),
+                    last == null ? 0 : last.band(),
+                    LASTING));
         }
         audit.accept(tick);
     }
@@ -146,7 +160,12 @@ final class Baseline implements Contender {
     }
 
     private void publishIfMoved(Kept kept, long ts) {
-        publishIfMoved(kept.query(), ts, kept.enclosure().value(), kept.enclosure().low(), kept.enclosure().high());
+        publishIfMoved(
+                kept.query(),
+                ts,
+                kept.enclosure().value(),
+                kept.enclosure().low(),
+                kept.enclosure().high());
     }
 
     private void publishIfMoved(Query query, long ts, double value, double low, double high) {
@@ -155,7 +174,8 @@ final class Baseline implements Contender {
         double published = last == null ? Double.NaN : last.value();
         double bound = query.bound().at(published);
         boolean surelyWithin = high - published <= bound && published - low <= bound;
-        if (Double.isNaN(value) == Double.isNaN(published) && (surelyWithin || !(Math.abs(value - published) > bound / 2))) {
+        if (Double.isNaN(value) == Double.isNaN(published)
+                && (surelyWithin || !(Math.abs(value - published) > bound / 2))) {
             return;
         }
         Result.Status status = Double.isNaN(value) ? Result.Status.UNKNOWN : Result.Status.OK;

@@ -84,7 +84,7 @@ public final class CompareCommand implements Runnable {
     @Override
     public void run() {
         Config config = study.config(spec.commandLine().getErr());
-        
+
         List<PolicyName> chosen = chosenPolicies().toList();
         List<Optional<Bound>> everyBound = chosenBounds();
         long delayMillis = delay.millis();
@@ -95,8 +95,11 @@ public final class CompareCommand implements Runnable {
         chosen.forEach(policy -> Policies.check(config.bands().withPolicy(policy), config.queries()));
         try (SpooledTicks ticks = study.openTicks(spec.commandLine().getErr());
                 OutputFile page = OutputFile.create(html, study.inputs(config))) {
-            Unfolded all = html == null && ids.isEmpty() ? Unfolded.of(config, none -> {}) : Unfolded.atEnd(config, ticks);
-            List<Query> plotted = ids.isEmpty() ? all.queries().stream().limit(PLOTTED_BY_DEFAULT).toList() : study.pick(all, ids);
+            Unfolded all =
+                    html == null && ids.isEmpty() ? Unfolded.of(config, none -> {}) : Unfolded.atEnd(config, ticks);
+            List<Query> plotted = ids.isEmpty()
+                    ? all.queries().stream().limit(PLOTTED_BY_DEFAULT).toList()
+                    : study.pick(all, ids);
             List<Comparison> comparisons = new ArrayList<>();
             for (Optional<Bound> bound : everyBound) {
                 Comparison comparison =

@@ -1,6 +1,5 @@
 package io.polyband.cli.study;
 
-import java.util.HashSet;
 import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.cli.replay.Contender;
 import io.polyband.cli.replay.Trial;
@@ -10,9 +9,9 @@ import io.polyband.query.Bound;
 import io.polyband.query.Query;
 import io.polyband.trace.SpooledTicks;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Policies and then baselines on one trace, at one choice of bounds. Each group runs side by side in one pass. */
@@ -22,7 +21,7 @@ final class Comparison {
     private final SpooledTicks ticks;
     private final Samples samples;
     private final Set<String> items = new HashSet<>();
-private final List<Score> scores = new ArrayList<>();
+    private final List<Score> scores = new ArrayList<>();
 
     /** With a {@code bound}, every query takes that one. A percent bound keeps its floor if it stays one. */
     Comparison(Config given, @Nullable Bound bound, List<Query> plotted, SpooledTicks ticks) {
@@ -50,7 +49,7 @@ private final List<Score> scores = new ArrayList<>();
                         new Trial(config.withBands(config.bands().withPolicy(policy)), Trial.Setup.withDelay(delay)))
                 .toList();
         replay(trials);
-trials.forEach(trial -> items.addAll(trial.statedItems()));
+        trials.forEach(trial -> items.addAll(trial.statedItems()));
         for (int index = 0; index < trials.size(); index++) {
             scores.add(new Score(Score.nameOf(policies.get(index)), null, bound, trials.get(index)));
         }
@@ -62,7 +61,7 @@ trials.forEach(trial -> items.addAll(trial.statedItems()));
                 .mapToLong(score -> score.summary().cost().messages())
                 .min()
                 .orElseThrow();
-        
+
         return Thinning.matching(fewest, finestFirst, config, items, ticks);
     }
 
@@ -87,7 +86,7 @@ trials.forEach(trial -> items.addAll(trial.statedItems()));
         while (next != null) {
             Tick tick = next;
             contenders.forEach(contender -> contender.accept(tick));
-            
+
             next = ticks.next();
             if (next == null || next.ts() > tick.ts()) {
                 contenders.forEach(Contender::settle);

@@ -1,7 +1,5 @@
 package io.polyband.cli.study;
 
-import java.util.stream.Collectors;
-import java.util.LinkedHashMap;
 import io.polyband.cli.replay.Trial;
 import io.polyband.cli.study.Explanation.Part;
 import io.polyband.cli.study.Explanation.QueryError;
@@ -12,8 +10,10 @@ import io.polyband.record.Cost;
 import io.polyband.trace.SpooledTicks;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * The query that costs the most, and what a second replay with its bound doubled has saved.
@@ -59,12 +59,17 @@ record Costliest(
                     messages.merge(query.query(), share * trial.messagesOf(part.item()), Double::sum);
                 }
             }
-            Map<Query, List<Query>> bySource = queries.stream().collect(Collectors.groupingBy(unfolded::sourceOf, LinkedHashMap::new, Collectors.toList()));
+            Map<Query, List<Query>> bySource = queries.stream()
+                    .collect(Collectors.groupingBy(unfolded::sourceOf, LinkedHashMap::new, Collectors.toList()));
             return bySource.entrySet().stream()
                     .map(source -> new Charge(
                             source.getKey(),
-                            Math.round(source.getValue().stream().mapToDouble(query -> messages.getOrDefault(query.id(), 0.0)).sum()),
-                            source.getValue().stream().mapToLong(query -> trial.resultsOf(query.id())).sum()))
+                            Math.round(source.getValue().stream()
+                                    .mapToDouble(query -> messages.getOrDefault(query.id(), 0.0))
+                                    .sum()),
+                            source.getValue().stream()
+                                    .mapToLong(query -> trial.resultsOf(query.id()))
+                                    .sum()))
                     .max(Comparator.comparingLong(charge -> charge.messages() + charge.results()))
                     .orElseThrow();
         }

@@ -98,7 +98,8 @@ public final class ExplainCommand implements Runnable {
                 .orElseThrow(() -> new BadInputException("there is no tick at or before " + at));
         Unfolded unfolded = Unfolded.of(config, trial::forEachInstance);
         if (unfolded.queries().isEmpty()) {
-            throw new BadInputException("there is nothing to explain: no family has an instance at " + Instant.ofEpochMilli(end));
+            throw new BadInputException(
+                    "there is nothing to explain: no family has an instance at " + Instant.ofEpochMilli(end));
         }
         List<Query> chosen = study.pick(unfolded, ids);
         Explanation all = Explanation.of(trial, unfolded.queries());

@@ -96,7 +96,8 @@ record Explanation(List<ItemBand> items, List<QueryError> queries) {
         List<Part> parts = new ArrayList<>();
         for (int slot = 0; slot < stated.size(); slot++) {
             Statement item = stated.get(slot);
-            double part = item.band() == 0 ? 0 : slopes.steepest(slot) * item.band(); if (!Double.isFinite(part)) {
+            double part = item.band() == 0 ? 0 : slopes.steepest(slot) * item.band();
+            if (!Double.isFinite(part)) {
                 // The slope has no limit, as for a root at zero. Let this item move on its own instead.
                 alone.move(slot, item.value(), item.low(), item.high());
                 part = Math.max(alone.high() - alone.value(), alone.value() - alone.low());
@@ -119,7 +120,8 @@ record Explanation(List<ItemBand> items, List<QueryError> queries) {
                 query.bound().isPercent()
                         ? query.bound().at(slopes.value())
                         : query.bound().floor(),
-                error, parts);
+                error,
+                parts);
     }
 
     private static Statement stated(String item, Trial trial) {

@@ -2,14 +2,10 @@ package io.polyband.cli.study;
 
 import io.polyband.cli.replay.Contender;
 import io.polyband.coordinator.Result;
-import io.polyband.expression.Formula;
-import io.polyband.filter.Tick;
 import io.polyband.query.Query;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,30 +29,26 @@ final class Samples {
     private record Snapshot(long messages, List<@Nullable Result> results) {}
 
     private final List<Query> queries;
-    
+
     private final List<List<Snapshot>> byContender = new ArrayList<>();
     private List<Sample> samples = List.of();
     private long stride;
 
     Samples(List<Query> queries) {
         this.queries = queries;
-        
     }
 
     /** Samples some contenders from the start of the trace to its end. */
     final class Pass {
         private final List<? extends Contender> contenders;
-        
+
         private long timestamps;
 
         Pass(List<? extends Contender> contenders) {
             this.contenders = contenders;
             samples = new ArrayList<>();
             stride = 1;
-            
         }
-
-        
 
         /** Call it for every timestamp, once the contenders have settled it. The last one is always kept. */
         void onSettled(long ts, boolean last) {
@@ -72,7 +64,9 @@ final class Samples {
             }
             samples.add(new Sample(
                     ts,
-                    queries.stream().map(query -> contenders.get(0).truthOf(query.id())).toList(),
+                    queries.stream()
+                            .map(query -> contenders.get(0).truthOf(query.id()))
+                            .toList(),
                     contenders.stream().map(this::read).toList()));
             if (last) {
                 IntStream.range(0, contenders.size())
@@ -81,8 +75,6 @@ final class Samples {
                                 .toList()));
             }
         }
-
-        
 
         private Snapshot read(Contender contender) {
             List<@Nullable Result> results = new ArrayList<>();

@@ -28,9 +28,10 @@ final class Study {
             description = "Files or folders of ticks, or - for standard input.")
     List<Path> ticks = new ArrayList<>();
 
-    @Mixin TableOption tables = new TableOption();
+    @Mixin
+    TableOption tables = new TableOption();
 
-@Mixin
+    @Mixin
     TraceOptions trace = new TraceOptions();
 
     Config config(PrintWriter err) {
@@ -49,17 +50,26 @@ final class Study {
 
     /** The files that the command reads. */
     List<Path> inputs(Config config) {
-        return Stream.of(List.of(arguments.file()), ticks, TableOption.filesOf(config)).flatMap(List::stream).toList();
+        return Stream.of(List.of(arguments.file()), ticks, TableOption.filesOf(config))
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** The queries and instances with these ids, in that order. A family's id stands for all its instances. */
     List<Query> pick(Unfolded all, List<String> ids) {
-        return ids.stream().flatMap(id -> {
-            List<Query> found = all.queries().stream().filter(query -> query.id().equals(id) || all.sourceOf(query).id().equals(id)).toList();
-            if (found.isEmpty()) {
-                throw new BadInputException(arguments.file() + " has no query '" + id + "'" + (all.families().isEmpty() ? "" : ", nor such an instance at the end"));
-            }
-            return found.stream();
-        }).distinct().toList();
+        return ids.stream()
+                .flatMap(id -> {
+                    List<Query> found = all.queries().stream()
+                            .filter(query -> query.id().equals(id)
+                                    || all.sourceOf(query).id().equals(id))
+                            .toList();
+                    if (found.isEmpty()) {
+                        throw new BadInputException(arguments.file() + " has no query '" + id + "'"
+                                + (all.families().isEmpty() ? "" : ", nor such an instance at the end"));
+                    }
+                    return found.stream();
+                })
+                .distinct()
+                .toList();
     }
 }

@@ -1,7 +1,7 @@
 package io.polyband.cli.study;
 
-import io.polyband.config.Config;
 import io.polyband.cli.replay.Sources;
+import io.polyband.config.Config;
 import io.polyband.filter.Band;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
@@ -60,7 +60,8 @@ record Thinning(String name, String setting, long interval, Band band) {
      * The coarsest of some settings that still sends as many messages as a rival, or the finest if none does. It is found
      * by bisection, with one pass over the trace for each step.
      */
-    static Thinning matching(long messages, List<Thinning> finestFirst, Config config, Set<String> items, SpooledTicks ticks) {
+    static Thinning matching(
+            long messages, List<Thinning> finestFirst, Config config, Set<String> items, SpooledTicks ticks) {
         int low = 0;
         int high = finestFirst.size() - 1;
         while (low < high) {
@@ -77,7 +78,7 @@ record Thinning(String name, String setting, long interval, Band band) {
     private boolean sendsAtLeast(long messages, Config config, Set<String> items, SpooledTicks ticks) {
         ThinnedSources sources = new ThinnedSources(this, items, sent -> {});
         Sources measuring = new Sources(config, sources::accept, item -> true);
-ticks.rewind();
+        ticks.rewind();
         for (Tick tick = ticks.next(); tick != null && sources.sent() < messages; tick = ticks.next()) {
             measuring.accept(tick);
         }

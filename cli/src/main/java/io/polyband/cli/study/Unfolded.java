@@ -1,21 +1,22 @@
 package io.polyband.cli.study;
 
-import java.util.ArrayList;
-import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
+import io.polyband.cli.replay.Sources;
 import io.polyband.config.Config;
-import java.util.function.Consumer;
+import io.polyband.filter.Tick;
 import io.polyband.loop.ExactInstances;
+import io.polyband.loop.Workload;
+import io.polyband.query.Query;
+import io.polyband.trace.SpooledTicks;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.polyband.query.Query;
 import java.util.Set;
-import io.polyband.cli.replay.Sources;
-import io.polyband.trace.SpooledTicks;
-import io.polyband.filter.Tick;
 import java.util.TreeMap;
-import io.polyband.loop.Workload;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
 /**
  * A configuration's plain queries, and its families' instances as plain queries over the rows that count at one time.
  *
@@ -24,7 +25,8 @@ import io.polyband.loop.Workload;
 record Unfolded(List<Query> queries, Map<String, Query> families) {
 
     static Unfolded of(Config config, Consumer<BiConsumer<Query, Query>> instances) {
-        List<Query> queries = new ArrayList<>(config.queries().stream().filter(query -> !query.isFamily()).toList());
+        List<Query> queries = new ArrayList<>(
+                config.queries().stream().filter(query -> !query.isFamily()).toList());
         Set<String> taken = queries.stream().map(Query::id).collect(Collectors.toSet());
         Map<String, Query> families = new HashMap<>();
         Map<String, Query> byId = new TreeMap<>();

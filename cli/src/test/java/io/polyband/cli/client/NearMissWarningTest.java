@@ -1,11 +1,11 @@
 package io.polyband.cli.client;
 
-import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.polyband.config.QueryJson;
+import io.polyband.config.Vocabulary;
 import io.polyband.query.Query;
 import java.io.StringWriter;
 import org.apache.logging.log4j.LogManager;

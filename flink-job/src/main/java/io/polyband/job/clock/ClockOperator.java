@@ -1,19 +1,15 @@
 package io.polyband.job.clock;
 
-import io.polyband.input.BadInputException;
-import io.polyband.epoch.Catalog;
 import io.polyband.config.Config;
-import io.polyband.job.table.NumberedRow;
-import io.polyband.query.Query;
-import org.apache.flink.runtime.execution.SuppressRestartsException;
-import io.polyband.table.TableRow;
 import io.polyband.config.TableSettings;
 import io.polyband.config.TickSettings;
 import io.polyband.delivery.Totals;
 import io.polyband.epoch.Briefing;
+import io.polyband.epoch.Catalog;
 import io.polyband.epoch.Cut;
 import io.polyband.epoch.Inheritance;
 import io.polyband.epoch.Sequencer;
+import io.polyband.input.BadInputException;
 import io.polyband.job.intake.ClockFeedback;
 import io.polyband.job.intake.QueryNews;
 import io.polyband.job.intake.ReaderReport;
@@ -21,12 +17,16 @@ import io.polyband.job.stage.OperatorFactory;
 import io.polyband.job.stage.Stage;
 import io.polyband.job.stage.StageBuilder;
 import io.polyband.job.state.StateFormat;
+import io.polyband.job.table.NumberedRow;
+import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
+import io.polyband.table.TableRow;
 import java.util.List;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.runtime.execution.SuppressRestartsException;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -41,7 +41,8 @@ public final class ClockOperator extends Stage<Cut> {
     public static final OutputTag<Briefing> BRIEFINGS =
             new OutputTag<>("briefings", TypeInformation.of(Briefing.class));
     public static final OutputTag<NumberedRow> ROWS = new OutputTag<>("rows", TypeInformation.of(NumberedRow.class));
-    public static final OutputTag<NumberedRow> ROWS_FOR_ALL = new OutputTag<>("rows-for-all", TypeInformation.of(NumberedRow.class));
+    public static final OutputTag<NumberedRow> ROWS_FOR_ALL =
+            new OutputTag<>("rows-for-all", TypeInformation.of(NumberedRow.class));
     public static final OutputTag<ClockNews> NEWS = new OutputTag<>("news", TypeInformation.of(ClockNews.class));
 
     /** Every epoch costs each subtask a message from each subtask before it, and this much time adds to the latency. */
@@ -51,25 +52,31 @@ public final class ClockOperator extends Stage<Cut> {
 
     private final TickSettings settings;
     private final List<Query> families;
-private final List<Catalog.Table> tables;
-private ListState<byte[]> state;
-private ListState<byte[]> catalogState;
-private Catalog catalog;
+    private final List<Catalog.Table> tables;
+    private ListState<byte[]> state;
+    private ListState<byte[]> catalogState;
+    private Catalog catalog;
     private Sequencer sequencer;
     private Totals inherited = Totals.ZERO;
     private long cutAt;
     private long pacedAt;
     private boolean cutIsTimed;
 
-    private ClockOperator(StreamOperatorParameters<Cut> parameters, TickSettings settings, List<Query> families, List<Catalog.Table> tables) { super(parameters);
-this.families = families;
-this.tables = tables;
+    private ClockOperator(
+            StreamOperatorParameters<Cut> parameters,
+            TickSettings settings,
+            List<Query> families,
+            List<Catalog.Table> tables) {
+        super(parameters);
+        this.families = families;
+        this.tables = tables;
         this.settings = settings;
         input(this::hearReader);
         input(this::hearQueries);
     }
 
-    public static SingleOutputStreamOperator<Cut> add(Config config, DataStream<ReaderReport> readers, DataStream<QueryNews> queries) {
+    public static SingleOutputStreamOperator<Cut> add(
+            Config config, DataStream<ReaderReport> readers, DataStream<QueryNews> queries) {
         return new StageBuilder<>("clock", Cut.class, factory(config))
                 .from(readers.global())
                 .from(queries.global())
@@ -80,8 +87,10 @@ this.tables = tables;
     public static OperatorFactory<Cut> factory(Config config) {
         TickSettings settings = config.ticks();
         List<Query> families = config.queries().stream().filter(Query::isFamily).toList();
-        List<Catalog.Table> tables = config.tables().stream().map(TableSettings::signature).toList();
-        return new OperatorFactory<>(ClockOperator.class, parameters -> new ClockOperator(parameters, settings, families, tables));
+        List<Catalog.Table> tables =
+                config.tables().stream().map(TableSettings::signature).toList();
+        return new OperatorFactory<>(
+                ClockOperator.class, parameters -> new ClockOperator(parameters, settings, families, tables));
     }
 
     @Override
@@ -92,7 +101,8 @@ this.tables = tables;
         for (byte[] bytes : state.get()) {
             saved = StateFormat.CLOCK.read(bytes);
         }
-        catalogState = context.getOperatorStateStore().getListState(new ListStateDescriptor<>("catalog", BytePrimitiveArraySerializer.INSTANCE));
+        catalogState = context.getOperatorStateStore()
+                .getListState(new ListStateDescriptor<>("catalog", BytePrimitiveArraySerializer.INSTANCE));
         Catalog.Saved known = Catalog.Saved.NONE;
         for (byte[] bytes : catalogState.get()) {
             known = StateFormat.CATALOG.read(bytes);
@@ -128,12 +138,12 @@ this.tables = tables;
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         state.update(List.of(StateFormat.CLOCK.write(sequencer.state())));
-catalogState.update(List.of(StateFormat.CATALOG.write(catalog.state())));
+        catalogState.update(List.of(StateFormat.CATALOG.write(catalog.state())));
     }
 
     private void hearReader(ReaderReport report) {
         report.rows().forEach(sequencer::accept);
-sequencer.accept(report.flush(), report.progress());
+        sequencer.accept(report.flush(), report.progress());
         cutWithin(report.onBacklog() ? EPOCH_ON_BACKLOG_MS : SHORTEST_EPOCH_MS);
     }
 
@@ -177,7 +187,10 @@ sequencer.accept(report.flush(), report.progress());
         pacedAt = paces ? cutAt : pacedAt;
         changes.forEach(change -> emit(CHANGES, epoch, change));
         for (int number = 0; number < rows.size(); number++) {
-            emit(rows.get(number).isForAllLanes() ? ROWS_FOR_ALL : ROWS, epoch, new NumberedRow(number, rows.get(number)));
+            emit(
+                    rows.get(number).isForAllLanes() ? ROWS_FOR_ALL : ROWS,
+                    epoch,
+                    new NumberedRow(number, rows.get(number)));
         }
         emit(BRIEFINGS, epoch, briefing);
         emit(epoch, cut);

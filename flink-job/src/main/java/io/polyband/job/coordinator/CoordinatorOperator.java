@@ -1,10 +1,7 @@
 package io.polyband.job.coordinator;
 
-import io.polyband.job.summary.ClaimPacker;
-import io.polyband.job.summary.Claims;
-import java.util.HashMap;
-import io.polyband.lane.Lanes;
 import static java.util.Objects.requireNonNull;
+
 import io.polyband.coordinator.Coordinator;
 import io.polyband.coordinator.Result;
 import io.polyband.job.report.Effort;
@@ -12,6 +9,9 @@ import io.polyband.job.sink.Outgoing;
 import io.polyband.job.stage.OperatorFactory;
 import io.polyband.job.stage.Stage;
 import io.polyband.job.stage.StageBuilder;
+import io.polyband.job.summary.ClaimPacker;
+import io.polyband.job.summary.Claims;
+import io.polyband.lane.Lanes;
 import io.polyband.lane.Statements;
 import io.polyband.plan.Plan;
 import io.polyband.record.Cost;
@@ -20,6 +20,7 @@ import io.polyband.shard.Recompute;
 import io.polyband.shard.Shard;
 import java.time.Duration;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,8 +40,8 @@ public final class CoordinatorOperator extends Stage<Outgoing> {
 
     public static final OutputTag<Claims> CLAIMS = new OutputTag<>("claims", TypeInformation.of(Claims.class));
 
-private final Duration repeatAfter;
-private final Map<Integer, ClaimPacker> packers = new HashMap<>();
+    private final Duration repeatAfter;
+    private final Map<Integer, ClaimPacker> packers = new HashMap<>();
     private final Map<Integer, Shard> shards = new ConcurrentHashMap<>();
     private long unreportedResults;
     private long unreportedBytes;
@@ -48,12 +49,16 @@ private final Map<Integer, ClaimPacker> packers = new HashMap<>();
     private CoordinatorOperator(StreamOperatorParameters<Outgoing> parameters, Duration repeatAfter, Lanes lanes) {
         super(parameters);
         this.repeatAfter = repeatAfter;
-        epochInput((long epoch, Plan plan) -> { packers.computeIfAbsent(plan.shard(), shard -> new ClaimPacker(lanes, plan)); shard(plan.shard()).accept(plan); });
+        epochInput((long epoch, Plan plan) -> {
+            packers.computeIfAbsent(plan.shard(), shard -> new ClaimPacker(lanes, plan));
+            shard(plan.shard()).accept(plan);
+        });
         epochInput(
                 (long epoch, Statements statements) -> shard(statements.shard()).accept(epoch, statements));
     }
 
-    public static SingleOutputStreamOperator<Outgoing> add(Duration repeatAfter, Lanes lanes, DataStream<Plan> plans, DataStream<Statements> statements) {
+    public static SingleOutputStreamOperator<Outgoing> add(
+            Duration repeatAfter, Lanes lanes, DataStream<Plan> plans, DataStream<Statements> statements) {
         return new StageBuilder<>("coordinator", Outgoing.class, factory(repeatAfter, lanes))
                 .byShard(plans, Plan::shard)
                 .byShard(statements, Statements::shard)
@@ -84,7 +89,8 @@ private final Map<Integer, ClaimPacker> packers = new HashMap<>();
     @Override
     protected void complete(long epoch) {
         shards.values().forEach(shard -> shard.complete(epoch));
-        packers.forEach((number, packer) -> packer.flush(shard(number).time(), now(), claims -> output.collect(CLAIMS, new StreamRecord<>(claims))));
+        packers.forEach((number, packer) -> packer.flush(
+                shard(number).time(), now(), claims -> output.collect(CLAIMS, new StreamRecord<>(claims))));
         if (unreportedResults > 0) {
             output.collect(EFFORT, new StreamRecord<>(Effort.ofResults(unreportedResults, unreportedBytes)));
             unreportedResults = 0;
@@ -96,7 +102,11 @@ private final Map<Integer, ClaimPacker> packers = new HashMap<>();
     private Shard shard(int number) {
         return shards.computeIfAbsent(
                 number,
-                key -> new Shard(number, this::publish, claim -> requireNonNull(packers.get(number)).accept(claim), event -> output.collect(RECOMPUTE, new StreamRecord<>(event))));
+                key -> new Shard(
+                        number,
+                        this::publish,
+                        claim -> requireNonNull(packers.get(number)).accept(claim),
+                        event -> output.collect(RECOMPUTE, new StreamRecord<>(event))));
     }
 
     /** The record has no timestamp, so that Kafka gives it the time of writing. */

@@ -140,7 +140,12 @@ public final class FilterOperator extends Stage<Statements> {
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         for (int lane : group.lanes().toArray()) {
-            save(keys.of(lane), itemState, group.filter(lane)::snapshotChanges, ItemSnapshot::item, StateFormat.ITEM::write);
+            save(
+                    keys.of(lane),
+                    itemState,
+                    group.filter(lane)::snapshotChanges,
+                    ItemSnapshot::item,
+                    StateFormat.ITEM::write);
             laneState.update(StateFormat.LANE.write(group.filter(lane).times()));
         }
     }

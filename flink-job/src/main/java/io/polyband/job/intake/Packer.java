@@ -1,11 +1,11 @@
 package io.polyband.job.intake;
 
-import io.polyband.table.TableRow;
 import io.polyband.clock.Progress;
 import io.polyband.clock.TickClock;
 import io.polyband.epoch.Flush;
 import io.polyband.filter.Tick;
 import io.polyband.record.DeadLetter;
+import io.polyband.table.TableRow;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -18,7 +18,7 @@ final class Packer implements PartitionReader.Output {
     private final TickBatch.Builder[] lanes;
     private List<DeadLetter> unreadable = new ArrayList<>();
     private List<TableRow> rows = new ArrayList<>();
-private long lostUntil = TickClock.NONE;
+    private long lostUntil = TickClock.NONE;
 
     Packer(TickTopics topics, int reader) {
         this.topics = topics;
@@ -33,9 +33,11 @@ private long lostUntil = TickClock.NONE;
     }
 
     @Override
-public void row(TableRow row) { rows.add(row); }
+    public void row(TableRow row) {
+        rows.add(row);
+    }
 
-@Override
+    @Override
     public void unreadable(DeadLetter letter) {
         unreadable.add(letter);
     }
@@ -55,8 +57,10 @@ public void row(TableRow row) { rows.add(row); }
             }
         }
         Fetch fetch = new Fetch(
-                batches, new ReaderReport(new Flush(reader, sent.toLongArray()), progress, onBacklog, rows), unreadable);
-rows = new ArrayList<>();
+                batches,
+                new ReaderReport(new Flush(reader, sent.toLongArray()), progress, onBacklog, rows),
+                unreadable);
+        rows = new ArrayList<>();
         unreadable = new ArrayList<>();
         return fetch;
     }

@@ -1,13 +1,13 @@
 package io.polyband.job.intake;
 
-import io.polyband.source.RowDecoder;
-import io.polyband.table.TableRow;
-import io.polyband.config.TableSettings;
 import io.polyband.clock.PartitionProgress;
+import io.polyband.config.TableSettings;
 import io.polyband.feed.TickDecoder;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.record.DeadLetter;
+import io.polyband.source.RowDecoder;
+import io.polyband.table.TableRow;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -23,16 +23,16 @@ final class PartitionReader {
 
         void row(TableRow row);
 
-void unreadable(DeadLetter letter);
+        void unreadable(DeadLetter letter);
     }
 
     final PartitionProgress progress;
     private final long maxAhead;
     private final long maxBehind;
     private final TickDecoder decoder;
-private final @Nullable TableSettings table;
-private final @Nullable RowDecoder rows;
-private final int partition;
+    private final @Nullable TableSettings table;
+    private final @Nullable RowDecoder rows;
+    private final int partition;
 
     PartitionReader(TickTopics topics, TopicPartition partition, PartitionProgress progress) {
         this.progress = progress;
@@ -47,7 +47,8 @@ private final int partition;
     /** Says what a table makes of a partition that was made anew, or has lost records. */
     void lose(TableRow.Kind kind, Output out) {
         if (table != null) {
-            out.row(TableRow.forAll(table.id(), kind, TableRow.FROM_START, new TableRow.Origin(partition, null, false)));
+            out.row(TableRow.forAll(
+                    table.id(), kind, TableRow.FROM_START, new TableRow.Origin(partition, null, false)));
         }
     }
 
@@ -56,8 +57,11 @@ private final int partition;
         long bytes = 0;
         for (ConsumerRecord<byte[], byte[]> record : records) {
             bytes += Math.max(0, record.serializedValueSize()) + Math.max(0, record.serializedKeySize());
-            if (rows != null) { readRows(rows, record, now, out); continue; }
-try {
+            if (rows != null) {
+                readRows(rows, record, now, out);
+                continue;
+            }
+            try {
                 List<Tick> decoded = decoder.decode(record.key(), record.value(), record.timestamp(), now + maxAhead);
                 RawRecord origin = null;
                 for (int index = 0; index < decoded.size(); index++) {

@@ -1,25 +1,25 @@
 package io.polyband.job.intake;
 
-import java.util.stream.Collectors;
-import io.polyband.config.Config;
-import io.polyband.definition.Definition;
-import io.polyband.definition.Definitions;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import io.polyband.query.Query;
-import io.polyband.config.TableSettings;
-import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.polyband.config.Config;
 import io.polyband.config.QueryJson;
+import io.polyband.config.TableSettings;
+import io.polyband.config.Vocabulary;
+import io.polyband.definition.Definition;
+import io.polyband.definition.Definitions;
 import io.polyband.input.BadInputException;
+import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
 import io.polyband.record.DeadLetter;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a record of the queries topic as a change. One that is not valid is also a dead letter. */
 final class QueryFormat implements KafkaRecordDeserializationSchema<QueryNews> {
@@ -34,7 +34,9 @@ final class QueryFormat implements KafkaRecordDeserializationSchema<QueryNews> {
         fileIds = config.queries().stream().map(Query::id).collect(Collectors.toSet());
         definitions = config.definitions();
         // The rows of files are not needed here.
-        tables = config.tables().stream().map(table -> table.from(new TableSettings.OnTopic(table.id()))).toList();
+        tables = config.tables().stream()
+                .map(table -> table.from(new TableSettings.OnTopic(table.id())))
+                .toList();
     }
 
     @Override
@@ -53,7 +55,7 @@ final class QueryFormat implements KafkaRecordDeserializationSchema<QueryNews> {
             return new QueryNews(QueryChange.remove(id), DeadLetter.of(record, reason), null);
         }
         vocabulary = vocabulary == null ? new Vocabulary(new Definitions(definitions), tables) : vocabulary;
-try {
+        try {
             return QueryNews.of(
                     record.value() == null
                             ? QueryChange.remove(id)

@@ -5,7 +5,6 @@ import io.polyband.topic.Clients;
 import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
 import java.util.Map;
-import java.util.Set;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.api.connector.source.SourceReader;

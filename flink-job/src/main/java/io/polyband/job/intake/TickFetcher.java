@@ -1,12 +1,12 @@
 package io.polyband.job.intake;
 
-import io.polyband.table.TableRow;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.Pacing;
 import io.polyband.clock.PartitionProgress;
 import io.polyband.clock.ReaderProgress;
 import io.polyband.clock.Survey;
 import io.polyband.clock.TickClock;
+import io.polyband.table.TableRow;
 import io.polyband.topic.Clients;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -110,7 +110,9 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
                 topics.latenesses(),
                 topics.ticks().maxAhead().toMillis(),
                 topics.events() == null,
-                MAX_AHEAD, LEAST_AHEAD, topics.names().size() - topics.tables().size()));
+                MAX_AHEAD,
+                LEAST_AHEAD,
+                topics.names().size() - topics.tables().size()));
         // A short wait at the broker lets a paused partition resume soon.
         consumer = Clients.consumer(
                 topics.kafka(),
@@ -232,7 +234,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
             boolean anew = remade.contains(partition.progress);
             if (anew) {
                 countLoss(name + " was made anew");
-partition.lose(TableRow.Kind.RESET, packer);
+                partition.lose(TableRow.Kind.RESET, packer);
             }
             if (readable.contains(name) && (anew || !before.contains(name))) {
                 seek(name);
@@ -250,7 +252,7 @@ partition.lose(TableRow.Kind.RESET, packer);
         gone.offsetOutOfRangePartitions().forEach((name, offset) -> {
             countLoss("Offset " + offset + " of " + name + " no longer exists");
             reader(name).lose(TableRow.Kind.LOSS, packer);
-OffsetAndMetadata lastShared = divergent.get(name);
+            OffsetAndMetadata lastShared = divergent.get(name);
             reader(name).progress.lose(lastShared == null ? Bookmark.BEGINNING : lastShared.offset());
             seek(name);
         });

@@ -1,14 +1,13 @@
 package io.polyband.job.intake;
 
 import io.polyband.clock.Bookmark;
-import java.util.Collection;
-import org.apache.kafka.common.TopicPartition;
 import io.polyband.config.Config;
 import io.polyband.config.TickSettings;
 import io.polyband.lane.Lanes;
 import io.polyband.topic.Clients;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -25,6 +24,7 @@ import org.apache.flink.connector.kafka.source.enumerator.initializer.OffsetsIni
 import org.apache.flink.connector.kafka.source.reader.deserializer.KafkaRecordDeserializationSchema;
 import org.apache.flink.connector.kafka.source.split.KafkaPartitionSplit;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
@@ -116,9 +116,11 @@ public final class TickSource implements Source<Fetch, KafkaPartitionSplit, Kafk
     /** A table is read from its beginning, wherever the ticks start. */
     private record Starts(OffsetsInitializer ticks, TickTopics topics) implements OffsetsInitializer {
         @Override
-        public Map<TopicPartition, Long> getPartitionOffsets(Collection<TopicPartition> partitions, PartitionOffsetsRetriever retriever) {
+        public Map<TopicPartition, Long> getPartitionOffsets(
+                Collection<TopicPartition> partitions, PartitionOffsetsRetriever retriever) {
             Map<TopicPartition, Long> starts = new HashMap<>(ticks.getPartitionOffsets(partitions, retriever));
-            starts.replaceAll((partition, start) -> topics.table(partition.topic()) == null ? start : Long.valueOf(Bookmark.BEGINNING));
+            starts.replaceAll((partition, start) ->
+                    topics.table(partition.topic()) == null ? start : Long.valueOf(Bookmark.BEGINNING));
             return starts;
         }
 

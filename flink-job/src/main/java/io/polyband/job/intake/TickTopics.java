@@ -1,24 +1,22 @@
 package io.polyband.job.intake;
 
-import java.util.Optional;
-import io.polyband.query.Query;
-import io.polyband.config.TableSettings;
 import static java.util.Objects.requireNonNull;
+
 import io.polyband.clock.Ranks;
 import io.polyband.config.Config;
-import io.polyband.config.SourceSettings;
 import io.polyband.config.StaleAfter;
+import io.polyband.config.TableSettings;
 import io.polyband.config.TickSettings;
 import io.polyband.feed.TickDecoder;
-import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
 import io.polyband.lane.Lanes;
+import io.polyband.query.Query;
 import io.polyband.source.SourceDecoder;
 import io.polyband.topic.KafkaSettings;
-import io.polyband.topic.Topic;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -35,14 +33,27 @@ record TickTopics(
         KafkaSettings kafka,
         TickSettings ticks,
         List<String> names,
-        Lanes lanes, List<TableSettings> tables, List<Query> families, @Nullable EventFormat events)
+        Lanes lanes,
+        List<TableSettings> tables,
+        List<Query> families,
+        @Nullable EventFormat events)
         implements Serializable {
 
     static TickTopics of(Config config, Lanes lanes) {
         List<String> names = config.ticks().topics(config.name());
-        List<TableSettings> tables = config.tables().stream().filter(table -> table.topic() != null).toList();
-        List<String> all = Stream.concat(names.stream(), tables.stream().map(table -> requireNonNull(table.topic()))).toList();
-        return new TickTopics(config.name(), config.kafka(), config.ticks(), all, lanes, tables, config.queries().stream().filter(Query::isFamily).toList(), null);
+        List<TableSettings> tables =
+                config.tables().stream().filter(table -> table.topic() != null).toList();
+        List<String> all = Stream.concat(names.stream(), tables.stream().map(table -> requireNonNull(table.topic())))
+                .toList();
+        return new TickTopics(
+                config.name(),
+                config.kafka(),
+                config.ticks(),
+                all,
+                lanes,
+                tables,
+                config.queries().stream().filter(Query::isFamily).toList(),
+                null);
     }
 
     static TickTopics ofEvents(Config config, String topic, Duration lateness, EventFormat format) {
@@ -53,10 +64,12 @@ record TickTopics(
                 ticks.idleAfter(),
                 ticks.maxAhead(),
                 StaleAfter.NEVER,
-                ticks.staleAfter(), ticks.sessions(),
+                ticks.staleAfter(),
+                ticks.sessions(),
                 ticks.maxItems(),
                 List.of());
-        return new TickTopics(config.name(), config.kafka(), settings, List.of(topic), Lanes.FIRST, List.of(), List.of(), format);
+        return new TickTopics(
+                config.name(), config.kafka(), settings, List.of(topic), Lanes.FIRST, List.of(), List.of(), format);
     }
 
     /** The consumer group to which offsets are committed, for lag monitors alone. */
@@ -71,13 +84,20 @@ record TickTopics(
     /** Each topic's lateness in milliseconds. */
     List<Long> latenesses() {
         return names.stream()
-                .map(topic -> Optional.ofNullable(table(topic)).map(TableSettings::lateness).orElse(ticks.latenessOf(topic)).toMillis())
+                .map(topic -> Optional.ofNullable(table(topic))
+                        .map(TableSettings::lateness)
+                        .orElse(ticks.latenessOf(topic))
+                        .toMillis())
                 .toList();
     }
 
     /** Null for a topic of ticks. */
-    @Nullable TableSettings table(String topic) {
-        return tables.stream().filter(table -> topic.equals(table.topic())).findAny().orElse(null);
+    @Nullable
+    TableSettings table(String topic) {
+        return tables.stream()
+                .filter(table -> topic.equals(table.topic()))
+                .findAny()
+                .orElse(null);
     }
 
     int lane(Tick tick) {

@@ -84,7 +84,7 @@ public final class MergeOperator extends Stage<Effort> {
 
     private void hearFilter(Stated stated) {
         run = stated.run();
-        stated.items().forEach(item -> ledger.hear(item.statement(), item.shards()));
+        stated.items().forEach(item -> ledger.hear(item.statement().interned(), item.shards()));
         decideSoon();
     }
 

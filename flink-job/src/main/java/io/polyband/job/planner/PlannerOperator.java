@@ -1,17 +1,17 @@
 package io.polyband.job.planner;
 
-import io.polyband.job.table.LaneRow;
-import io.polyband.plan.Share;
 import io.polyband.epoch.Briefing;
 import io.polyband.job.stage.LaneKeys;
 import io.polyband.job.stage.OperatorFactory;
 import io.polyband.job.stage.Stage;
 import io.polyband.job.stage.StageBuilder;
 import io.polyband.job.state.StateFormat;
+import io.polyband.job.table.LaneRow;
 import io.polyband.lane.Lanes;
 import io.polyband.plan.Plan;
 import io.polyband.plan.Planner;
 import io.polyband.plan.SavedQuery;
+import io.polyband.plan.Share;
 import io.polyband.plan.Subscriptions;
 import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
@@ -47,15 +47,20 @@ public final class PlannerOperator extends Stage<Plan> implements Planner.Output
         keys = new LaneKeys(lanes);
         epochInput((long epoch, Briefing briefing) -> planner.accept(briefing));
         epochInput((long epoch, QueryChange change) -> planner.accept(epoch, change));
-epochInput((long epoch, LaneRow row) -> planner.accept(epoch, row.row()));
+        epochInput((long epoch, LaneRow row) -> planner.accept(epoch, row.row()));
     }
 
     public static SingleOutputStreamOperator<Plan> add(
-            List<Query> file, Lanes lanes, DataStream<Briefing> briefings, DataStream<QueryChange> changes, DataStream<LaneRow> rows) {
+            List<Query> file,
+            Lanes lanes,
+            DataStream<Briefing> briefings,
+            DataStream<QueryChange> changes,
+            DataStream<LaneRow> rows) {
         return new StageBuilder<>("planner", Plan.class, factory(file, lanes))
                 .from(briefings.broadcast())
                 .byLane(changes, lanes, change -> lanes.of(change.id()))
-                .byLane(rows, lanes, LaneRow::lane).buildKeyed("planner", lanes);
+                .byLane(rows, lanes, LaneRow::lane)
+                .buildKeyed("planner", lanes);
     }
 
     public static OperatorFactory<Plan> factory(List<Query> file, Lanes lanes) {
@@ -74,7 +79,12 @@ epochInput((long epoch, LaneRow row) -> planner.accept(epoch, row.row()));
                 saved.add(StateFormat.QUERY.read(query));
             }
         }
-        Share share = new Share(task().getIndexOfThisSubtask(), task().getNumberOfParallelSubtasks(), id -> has(lanes, lanes.of(id)), lanes::of, lanes.count());
+        Share share = new Share(
+                task().getIndexOfThisSubtask(),
+                task().getNumberOfParallelSubtasks(),
+                id -> has(lanes, lanes.of(id)),
+                lanes::of,
+                lanes.count());
         planner = new Planner(share, file, saved, this);
     }
 
@@ -108,6 +118,4 @@ epochInput((long epoch, LaneRow row) -> planner.accept(epoch, row.row()));
         planner.complete(epoch);
         emitComplete(epoch);
     }
-
-    
 }

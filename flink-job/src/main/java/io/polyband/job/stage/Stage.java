@@ -1,16 +1,15 @@
 package io.polyband.job.stage;
 
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import io.polyband.lane.Lanes;
-import org.apache.flink.api.common.state.MapState;
-import java.util.function.Consumer;
-
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.apache.flink.api.common.TaskInfo;
+import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.streaming.api.operators.AbstractInput;
 import org.apache.flink.streaming.api.operators.AbstractStreamOperatorV2;
@@ -116,7 +115,12 @@ public abstract class Stage<O> extends AbstractStreamOperatorV2<O> implements Mu
     }
 
     /** Writes the entries that have changed under one key to its state, and removes those that have gone. */
-    protected final <T> void save(int key, MapState<String, byte[]> state, BiConsumer<Consumer<String>, Consumer<T>> changes, Function<T, String> name, Function<T, byte[]> format)
+    protected final <T> void save(
+            int key,
+            MapState<String, byte[]> state,
+            BiConsumer<Consumer<String>, Consumer<T>> changes,
+            Function<T, String> name,
+            Function<T, byte[]> format)
             throws Exception {
         List<String> gone = new ArrayList<>();
         List<T> changed = new ArrayList<>();

@@ -1,26 +1,27 @@
 package io.polyband.job.state;
 
-import io.polyband.summary.Account;
+import static io.polyband.job.state.Parts.readList;
+import static io.polyband.job.state.Parts.readOptional;
+import static io.polyband.job.state.Parts.readText;
+import static io.polyband.job.state.Parts.writeList;
+import static io.polyband.job.state.Parts.writeOptional;
+import static io.polyband.job.state.Parts.writeText;
+
+import io.polyband.definition.Definition;
+import io.polyband.epoch.Catalog;
 import io.polyband.query.Alert;
 import io.polyband.query.Bound;
-import io.polyband.epoch.Catalog;
-import io.polyband.summary.Claimed;
-import java.io.DataInput;
-import java.io.DataOutput;
-import io.polyband.definition.Definition;
-import java.util.stream.DoubleStream;
 import io.polyband.query.From;
-import java.io.IOException;
 import io.polyband.query.Periods;
 import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
+import io.polyband.summary.Account;
+import io.polyband.summary.Claimed;
 import io.polyband.table.TableRow;
-import static io.polyband.job.state.Parts.writeText;
-import static io.polyband.job.state.Parts.readText;
-import static io.polyband.job.state.Parts.writeList;
-import static io.polyband.job.state.Parts.readList;
-import static io.polyband.job.state.Parts.writeOptional;
-import static io.polyband.job.state.Parts.readOptional;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
+import java.util.stream.DoubleStream;
 
 /** The pieces of state that format 4 brought: whole queries, the catalog, rows and summaries. See {@link Parts}. */
 final class FamilyParts {
@@ -33,24 +34,33 @@ final class FamilyParts {
     }
 
     static QueryChange readChange(DataInput in) throws IOException {
-        return new QueryChange(readText(in), readOptional(FamilyParts::readQuery, in), readOptional(Parts::readText, in));
+        return new QueryChange(
+                readText(in), readOptional(FamilyParts::readQuery, in), readOptional(Parts::readText, in));
     }
 
     static void writeCatalog(Catalog.Saved catalog, DataOutput out) throws IOException {
         writeList(catalog.families(), FamilyParts::writeEntry, out);
         writeList(catalog.closed(), FamilyParts::writeEntry, out);
         writeList(catalog.scheduled(), FamilyParts::writeChange, out);
-        writeList(catalog.tables(), (table, to) -> {
-            writeText(table.id(), to);
-            writeText(table.topic(), to);
-            writeList(table.key(), Parts::writeText, to);
-        }, out);
+        writeList(
+                catalog.tables(),
+                (table, to) -> {
+                    writeText(table.id(), to);
+                    writeText(table.topic(), to);
+                    writeList(table.key(), Parts::writeText, to);
+                },
+                out);
     }
 
     static Catalog.Saved readCatalog(DataInput in) throws IOException {
         Parts.Reader<Catalog.Entry> entry = from -> new Catalog.Entry(readChange(from), from.readBoolean());
-        return new Catalog.Saved(readList(entry, in), readList(entry, in), readList(FamilyParts::readChange, in),
-                readList(from -> new Catalog.Table(readText(from), readText(from), readList(Parts::readText, from)), in));
+        return new Catalog.Saved(
+                readList(entry, in),
+                readList(entry, in),
+                readList(FamilyParts::readChange, in),
+                readList(
+                        from -> new Catalog.Table(readText(from), readText(from), readList(Parts::readText, from)),
+                        in));
     }
 
     static void writeRow(TableRow row, DataOutput out) throws IOException {
@@ -66,8 +76,14 @@ final class FamilyParts {
     }
 
     static TableRow readRow(DataInput in) throws IOException {
-        return new TableRow(readText(in), TableRow.Kind.valueOf(readText(in)), readList(Parts::readText, in), Parts.readMap(Parts::readText, in), in.readLong(),
-                new TableRow.Origin(in.readInt(), readOptional(Parts::readText, in), in.readBoolean()), readOptional(Parts::readText, in));
+        return new TableRow(
+                readText(in),
+                TableRow.Kind.valueOf(readText(in)),
+                readList(Parts::readText, in),
+                Parts.readMap(Parts::readText, in),
+                in.readLong(),
+                new TableRow.Origin(in.readInt(), readOptional(Parts::readText, in), in.readBoolean()),
+                readOptional(Parts::readText, in));
     }
 
     static void writeAccount(Account account, DataOutput out) throws IOException {
@@ -85,9 +101,20 @@ final class FamilyParts {
     }
 
     static Account readAccount(DataInput in) throws IOException {
-        return new Account(readPeriods(in), in.readLong(), in.readLong(),
-                new Claimed(readText(in), in.readLong(), in.readDouble(), in.readDouble(), in.readBoolean(), readOptional(FamilyParts::readPeriods, in)),
-                readList(DataInput::readDouble, in).stream().mapToDouble(Double::doubleValue).toArray());
+        return new Account(
+                readPeriods(in),
+                in.readLong(),
+                in.readLong(),
+                new Claimed(
+                        readText(in),
+                        in.readLong(),
+                        in.readDouble(),
+                        in.readDouble(),
+                        in.readBoolean(),
+                        readOptional(FamilyParts::readPeriods, in)),
+                readList(DataInput::readDouble, in).stream()
+                        .mapToDouble(Double::doubleValue)
+                        .toArray());
     }
 
     private static void writeEntry(Catalog.Entry entry, DataOutput out) throws IOException {
@@ -109,9 +136,23 @@ final class FamilyParts {
     }
 
     private static Query readQuery(DataInput in) throws IOException {
-        return new Query(readText(in), readText(in), new Bound(in.readDouble(), in.readDouble()), readOptional(Parts::readText, in),
-                readList(from -> new Alert(readText(from), from.readBoolean(), from.readDouble(), readOptional(Parts::readText, from), from.readBoolean()), in),
-                readOptional(Parts::readText, in), readOptional(FamilyParts::readFrom, in), readOptional(FamilyParts::readPeriods, in), in.readLong());
+        return new Query(
+                readText(in),
+                readText(in),
+                new Bound(in.readDouble(), in.readDouble()),
+                readOptional(Parts::readText, in),
+                readList(
+                        from -> new Alert(
+                                readText(from),
+                                from.readBoolean(),
+                                from.readDouble(),
+                                readOptional(Parts::readText, from),
+                                from.readBoolean()),
+                        in),
+                readOptional(Parts::readText, in),
+                readOptional(FamilyParts::readFrom, in),
+                readOptional(FamilyParts::readPeriods, in),
+                in.readLong());
     }
 
     private static void writeAlert(Alert alert, DataOutput out) throws IOException {
@@ -129,15 +170,24 @@ final class FamilyParts {
         out.writeLong(from.forgetAfter());
         out.writeInt(from.maxInstances());
         out.writeInt(from.maxRows());
-        writeList(from.definitions(), (definition, to) -> {
-            writeText(definition.name(), to);
-            writeText(definition.expression(), to);
-            to.writeBoolean(definition.atSource());
-        }, out);
+        writeList(
+                from.definitions(),
+                (definition, to) -> {
+                    writeText(definition.name(), to);
+                    writeText(definition.expression(), to);
+                    to.writeBoolean(definition.atSource());
+                },
+                out);
     }
 
     private static From readFrom(DataInput in) throws IOException {
-        return new From(readText(in), readList(Parts::readText, in), in.readBoolean(), in.readLong(), in.readInt(), in.readInt(),
+        return new From(
+                readText(in),
+                readList(Parts::readText, in),
+                in.readBoolean(),
+                in.readLong(),
+                in.readInt(),
+                in.readInt(),
                 readList(from -> new Definition(readText(from), readText(from), from.readBoolean()), in));
     }
 

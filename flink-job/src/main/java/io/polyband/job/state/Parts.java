@@ -1,7 +1,5 @@
 package io.polyband.job.state;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
 import io.polyband.delivery.Totals;
 import io.polyband.filter.Doubt;
 import io.polyband.filter.Statement;
@@ -13,7 +11,9 @@ import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.types.StringValue;
 import org.jspecify.annotations.Nullable;
@@ -105,7 +105,6 @@ public final class Parts {
     }
 
     /** A query as formats 1 to 3 have it. */
-
     public static Query readQuery(DataInput in) throws IOException {
         return new Query(
                 readText(in),
@@ -114,8 +113,6 @@ public final class Parts {
                 readOptional(Parts::readText, in),
                 readList(Parts::readAlert, in));
     }
-
-    
 
     public static QueryChange readChange(DataInput in) throws IOException {
         return new QueryChange(readText(in), readOptional(Parts::readQuery, in), readOptional(Parts::readText, in));
@@ -141,8 +138,6 @@ public final class Parts {
     static Totals readTotals(DataInput in) throws IOException {
         return new Totals(in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong(), in.readLong());
     }
-
-    
 
     private static Alert readAlert(DataInput in) throws IOException {
         return new Alert(readText(in), in.readBoolean(), in.readDouble());

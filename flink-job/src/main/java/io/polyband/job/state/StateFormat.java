@@ -1,22 +1,22 @@
 package io.polyband.job.state;
 
-import io.polyband.summary.Account;
-import io.polyband.epoch.Catalog;
-import java.util.List;
-import io.polyband.query.QueryChange;
-import io.polyband.table.TableRow;
 import io.polyband.delivery.Totals;
+import io.polyband.epoch.Catalog;
 import io.polyband.epoch.Sequencer;
 import io.polyband.filter.Band;
 import io.polyband.filter.Doubt;
 import io.polyband.filter.Filter;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.plan.SavedQuery;
+import io.polyband.query.QueryChange;
+import io.polyband.summary.Account;
+import io.polyband.table.TableRow;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Objects;
 import org.apache.flink.core.memory.DataInputDeserializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -25,22 +25,30 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 public final class StateFormat<T> {
     private static final int VERSION = 4;
 
-/** The oldest format that the same operators wrote. Those before it are read by the upgrade. */
-private static final int OLDEST = 3;
+    /** The oldest format that the same operators wrote. Those before it are read by the upgrade. */
+    private static final int OLDEST = 3;
 
     public static final StateFormat<Sequencer.State> CLOCK =
             new StateFormat<>(StateFormat::writeClock, StateFormat::readClock);
-    public static final StateFormat<SavedQuery> QUERY =
-            new StateFormat<>(StateFormat::writeQuery, in -> readQuery(FamilyParts::readChange, in), in -> readQuery(Parts::readChange, in));
-    public static final StateFormat<Filter.Times> LANE =
-            new StateFormat<>(StateFormat::writeLane, StateFormat::readLane, in -> new Filter.Times(in.readLong(), in.readLong(), in.readLong()));
+    public static final StateFormat<SavedQuery> QUERY = new StateFormat<>(
+            StateFormat::writeQuery,
+            in -> readQuery(FamilyParts::readChange, in),
+            in -> readQuery(Parts::readChange, in));
+    public static final StateFormat<Filter.Times> LANE = new StateFormat<>(
+            StateFormat::writeLane,
+            StateFormat::readLane,
+            in -> new Filter.Times(in.readLong(), in.readLong(), in.readLong()));
     public static final StateFormat<ItemSnapshot> ITEM =
             new StateFormat<>(StateFormat::writeItem, StateFormat::readItem);
     public static final StateFormat<Totals> TOTALS = new StateFormat<>(Parts::writeTotals, Parts::readTotals);
-    public static final StateFormat<Catalog.Saved> CATALOG = new StateFormat<>(FamilyParts::writeCatalog, FamilyParts::readCatalog);
+    public static final StateFormat<Catalog.Saved> CATALOG =
+            new StateFormat<>(FamilyParts::writeCatalog, FamilyParts::readCatalog);
     public static final StateFormat<TableRow> ROW = new StateFormat<>(FamilyParts::writeRow, FamilyParts::readRow);
-    public static final StateFormat<List<TableRow>> ROWS = new StateFormat<>((rows, out) -> Parts.writeList(rows, FamilyParts::writeRow, out), in -> Parts.readList(FamilyParts::readRow, in));
-    public static final StateFormat<Account> ACCOUNT = new StateFormat<>(FamilyParts::writeAccount, FamilyParts::readAccount);
+    public static final StateFormat<List<TableRow>> ROWS = new StateFormat<>(
+            (rows, out) -> Parts.writeList(rows, FamilyParts::writeRow, out),
+            in -> Parts.readList(FamilyParts::readRow, in));
+    public static final StateFormat<Account> ACCOUNT =
+            new StateFormat<>(FamilyParts::writeAccount, FamilyParts::readAccount);
 
     private final Parts.Writer<T> writer;
     private final Parts.Reader<T> reader;
@@ -100,10 +108,11 @@ private static final int OLDEST = 3;
         out.writeLong(times.clock());
         out.writeLong(times.droppedUntil());
         out.writeLong(times.lostUntil());
-Parts.writeMap(times.missed(), (until, to) -> to.writeLong(until), out);
+        Parts.writeMap(times.missed(), (until, to) -> to.writeLong(until), out);
     }
 
-    private static Filter.Times readLane(DataInput in) throws IOException { return new Filter.Times(in.readLong(), in.readLong(), in.readLong(), Parts.readMap(DataInput::readLong, in));
+    private static Filter.Times readLane(DataInput in) throws IOException {
+        return new Filter.Times(in.readLong(), in.readLong(), in.readLong(), Parts.readMap(DataInput::readLong, in));
     }
 
     private static void writeItem(ItemSnapshot item, DataOutput out) throws IOException {
@@ -142,7 +151,7 @@ Parts.writeMap(times.missed(), (until, to) -> to.writeLong(until), out);
     }
 
     /** Without its least width, which makes it narrower until the solver has sent it again. */
-private static void writeBand(Band band, DataOutput out) throws IOException {
+    private static void writeBand(Band band, DataOutput out) throws IOException {
         for (double number : new double[] {band.width(), band.share(), band.low(), band.high(), band.shrink()}) {
             out.writeDouble(number);
         }

@@ -1,14 +1,15 @@
 package io.polyband.job.summary;
 
-import java.util.ArrayList;
-import io.polyband.summary.Claimed;
-import java.util.function.Consumer;
-import java.util.HashMap;
-import java.util.stream.IntStream;
 import io.polyband.lane.Lanes;
+import io.polyband.plan.Plan;
+import io.polyband.summary.Claimed;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.polyband.plan.Plan;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
 /**
  * Packs one shard's claims by lane. All its lanes hear that the run has started, and then the time, but only while there
  * are summaries and no more often than a period can end. For the task's thread.
@@ -29,13 +30,16 @@ public final class ClaimPacker {
     /** A packer for the shard whose first plan this is. */
     public ClaimPacker(Lanes lanes, Plan first) {
         this.lanes = lanes;
-        own = lanes.all().filter(lane -> lanes.subtask(lane, first.shards()) == first.shard()).toArray();
+        own = lanes.all()
+                .filter(lane -> lanes.subtask(lane, first.shards()) == first.shard())
+                .toArray();
         start = first.epoch().from();
     }
 
     public void accept(Claimed claim) {
         summarising = true;
-        claims.computeIfAbsent(lanes.of(claim.query()), lane -> new ArrayList<>()).add(claim);
+        claims.computeIfAbsent(lanes.of(claim.query()), lane -> new ArrayList<>())
+                .add(claim);
     }
 
     /** Sends what has come, with the time up to which the shard has published. */

@@ -2,6 +2,7 @@ package io.polyband.job.summary;
 
 import io.polyband.summary.Claimed;
 import java.util.List;
+
 /**
  * What a shard has to say of the queries in one lane.
  *

@@ -1,31 +1,33 @@
 package io.polyband.job.summary;
 
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import io.polyband.summary.Account;
-import java.util.BitSet;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
-import org.apache.flink.streaming.api.datastream.DataStream;
-import java.util.HashMap;
-import io.polyband.job.stage.LaneKeys;
-import io.polyband.lane.Lanes;
-import java.util.Map;
-import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
-import io.polyband.job.stage.OperatorFactory;
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.job.sink.Outgoing;
+import io.polyband.job.stage.LaneKeys;
+import io.polyband.job.stage.OperatorFactory;
 import io.polyband.job.stage.Stage;
 import io.polyband.job.stage.StageBuilder;
 import io.polyband.job.state.StateFormat;
+import io.polyband.lane.Lanes;
+import io.polyband.record.SummaryJson;
+import io.polyband.summary.Account;
+import io.polyband.summary.Summarizer;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
+import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.api.common.typeutils.base.StringSerializer;
-import io.polyband.summary.Summarizer;
-import io.polyband.record.SummaryJson;
 import org.apache.flink.streaming.api.watermark.Watermark;
-import static java.util.Objects.requireNonNull;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+
 /** Hosts a {@link Summarizer} for each lane. A lane's claims all come from one shard, in order, so it needs no epochs. */
 public final class SummaryOperator extends Stage<Outgoing> {
     private final Lanes lanes;
@@ -42,17 +44,25 @@ public final class SummaryOperator extends Stage<Outgoing> {
     }
 
     public static DataStream<Outgoing> add(Lanes lanes, DataStream<Claims> claims) {
-        DataStream<Claims> quiet = claims.transform("claims", claims.getType(), new WithoutEpochs()).uid("claims");
-        return new StageBuilder<>("summarise", Outgoing.class, new OperatorFactory<Outgoing>(SummaryOperator.class, parameters -> new SummaryOperator(parameters, lanes)))
+        DataStream<Claims> quiet = claims.transform("claims", claims.getType(), new WithoutEpochs())
+                .uid("claims");
+        return new StageBuilder<>(
+                        "summarise",
+                        Outgoing.class,
+                        new OperatorFactory<Outgoing>(
+                                SummaryOperator.class, parameters -> new SummaryOperator(parameters, lanes)))
                 .byLane(quiet, lanes, Claims::lane)
                 .buildKeyed("summarise", lanes);
     }
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
-        state = context.getKeyedStateStore().getMapState(new MapStateDescriptor<>("accounts", StringSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE));
+        state = context.getKeyedStateStore()
+                .getMapState(new MapStateDescriptor<>(
+                        "accounts", StringSerializer.INSTANCE, BytePrimitiveArraySerializer.INSTANCE));
         for (int lane : lanes.all().filter(each -> has(lanes, each)).toArray()) {
-            Summarizer summarizer = new Summarizer(summary -> output.collect(new StreamRecord<>(new Outgoing(summary.query(), SummaryJson.write(summary)))));
+            Summarizer summarizer = new Summarizer(summary ->
+                    output.collect(new StreamRecord<>(new Outgoing(summary.query(), SummaryJson.write(summary)))));
             summarizers.put(lane, summarizer);
             setCurrentKey(keys.of(lane));
             for (byte[] account : state.values()) {
@@ -64,7 +74,12 @@ public final class SummaryOperator extends Stage<Outgoing> {
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         for (Map.Entry<Integer, Summarizer> lane : summarizers.entrySet()) {
-            save(keys.of(lane.getKey()), state, lane.getValue()::snapshotChanges, (Account account) -> account.standing().query(), StateFormat.ACCOUNT::write);
+            save(
+                    keys.of(lane.getKey()),
+                    state,
+                    lane.getValue()::snapshotChanges,
+                    (Account account) -> account.standing().query(),
+                    StateFormat.ACCOUNT::write);
         }
     }
 
@@ -79,7 +94,8 @@ public final class SummaryOperator extends Stage<Outgoing> {
     }
 
     /** Keeps the epochs off the network, so that the stage costs nothing in a job without summaries. */
-    private static final class WithoutEpochs extends AbstractStreamOperator<Claims> implements OneInputStreamOperator<Claims, Claims> {
+    private static final class WithoutEpochs extends AbstractStreamOperator<Claims>
+            implements OneInputStreamOperator<Claims, Claims> {
         private static final long serialVersionUID = 1L;
 
         @Override

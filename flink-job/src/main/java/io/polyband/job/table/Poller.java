@@ -1,23 +1,23 @@
 package io.polyband.job.table;
 
-import io.polyband.input.BadInputException;
-import io.polyband.topic.BrokerException;
 import io.polyband.config.Config;
-import io.polyband.view.lookup.Database;
-import io.polyband.view.lookup.JdbcEndpoint;
-import org.apache.kafka.common.KafkaException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import io.polyband.config.TableSettings;
+import io.polyband.input.BadInputException;
+import io.polyband.provision.TableWriter;
 import io.polyband.table.TableRow;
 import io.polyband.table.TableRows;
-import io.polyband.config.TableSettings;
-import io.polyband.provision.TableWriter;
+import io.polyband.topic.BrokerException;
+import io.polyband.view.lookup.Database;
+import io.polyband.view.lookup.JdbcEndpoint;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Keeps a table's topic equal to a query's answer. Going through a topic gives each change one time, which a restore and
@@ -40,7 +40,10 @@ final class Poller implements AutoCloseable {
         this.table = table;
         this.source = source;
         try {
-            database = new Database(new JdbcEndpoint(source.url(), source.user(), source.password(), source.query(), Map.of()), source.timeout(), 1);
+            database = new Database(
+                    new JdbcEndpoint(source.url(), source.user(), source.password(), source.query(), Map.of()),
+                    source.timeout(),
+                    1);
         } catch (IllegalArgumentException e) {
             throw new BadInputException("the table " + table.id() + ": " + e.getMessage(), e);
         }
@@ -127,8 +130,12 @@ final class Poller implements AutoCloseable {
         for (Map<String, String> cells : answer.rows()) {
             cells.remove(TableRows.TS);
             List<String> key = TableRows.keyOf(cells, table.key());
-            if (key == null || rows.put(key, TableRows.of(table.id(), key, cells, TableRow.FROM_START, TableRow.Origin.FILE)) != null) {
-                throw new BadInputException("the query gives " + (key == null ? "a row without" : "two rows with the same") + " key (" + String.join(", ", table.key()) + ")");
+            if (key == null
+                    || rows.put(key, TableRows.of(table.id(), key, cells, TableRow.FROM_START, TableRow.Origin.FILE))
+                            != null) {
+                throw new BadInputException(
+                        "the query gives " + (key == null ? "a row without" : "two rows with the same") + " key ("
+                                + String.join(", ", table.key()) + ")");
             }
         }
         return List.copyOf(rows.values());

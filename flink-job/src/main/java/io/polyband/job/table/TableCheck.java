@@ -1,15 +1,16 @@
 package io.polyband.job.table;
 
 import io.polyband.config.Config;
+import io.polyband.config.TableSettings;
+import io.polyband.source.RowDecoder;
+import io.polyband.table.TableRow;
 import io.polyband.topic.Follower;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import io.polyband.source.RowDecoder;
-import java.util.Set;
-import io.polyband.table.TableRow;
-import io.polyband.config.TableSettings;
+
 /** Makes the tables ready before a job starts, so that a column which they lack is refused with its place. */
 public final class TableCheck {
     private static final Logger LOG = LoggerFactory.getLogger(TableCheck.class);
@@ -22,7 +23,8 @@ public final class TableCheck {
     /** The configuration with its files read, its databases polled once, and the columns that are thereby known. */
     public static Config prepare(Config given) {
         Config config = TableFiles.load(given, LOG::warn);
-        return config.withTables(config.tables().stream().map(table -> prepare(config, table)).toList());
+        return config.withTables(
+                config.tables().stream().map(table -> prepare(config, table)).toList());
     }
 
     private static TableSettings prepare(Config config, TableSettings table) {

@@ -1,44 +1,46 @@
 package io.polyband.job.table;
 
-import java.util.ArrayList;
-import io.polyband.epoch.Briefing;
-import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
-import java.util.Comparator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.polyband.config.Config;
-import org.apache.flink.streaming.api.datastream.DataStream;
+import io.polyband.config.TableSettings;
+import io.polyband.epoch.Briefing;
 import io.polyband.epoch.Epoch;
 import io.polyband.epoch.EpochQueue;
-import java.util.stream.IntStream;
-import io.polyband.job.stage.LaneKeys;
-import io.polyband.lane.Lanes;
-import java.util.List;
-import java.util.Map;
-import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.state.MapStateDescriptor;
-import org.jspecify.annotations.Nullable;
-import io.polyband.job.stage.OperatorFactory;
-import io.polyband.job.sink.Outgoing;
-import io.polyband.query.Query;
-import io.polyband.job.intake.RawRecord;
 import io.polyband.family.RowChange;
-import io.polyband.source.RowDecoder;
+import io.polyband.job.intake.RawRecord;
 import io.polyband.job.intake.SetAside;
-import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import io.polyband.job.sink.Outgoing;
+import io.polyband.job.stage.LaneKeys;
+import io.polyband.job.stage.OperatorFactory;
 import io.polyband.job.stage.Stage;
 import io.polyband.job.stage.StageBuilder;
 import io.polyband.job.state.StateFormat;
-import org.apache.flink.runtime.state.StateInitializationContext;
-import org.apache.flink.runtime.state.StateSnapshotContext;
-import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
-import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
-import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import io.polyband.lane.Lanes;
+import io.polyband.query.Query;
+import io.polyband.source.RowDecoder;
 import io.polyband.table.TableLane;
 import io.polyband.table.TableRow;
-import io.polyband.config.TableSettings;
 import io.polyband.table.Tables;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.flink.api.common.state.MapState;
+import org.apache.flink.api.common.state.MapStateDescriptor;
 import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.runtime.state.StateInitializationContext;
+import org.apache.flink.runtime.state.StateSnapshotContext;
+import org.apache.flink.streaming.api.datastream.DataStream;
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
+import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Hosts the {@link Tables}. A row belongs to the lane of its key. Rows live on the heap, and those that changed are
  * written to keyed state at each checkpoint. The first subtask also polls the databases.
@@ -57,7 +59,8 @@ public final class TablesOperator extends Stage<LaneRow> {
     private long epoch;
 
     /** The stage's inputs. */
-    public record Inputs(DataStream<Briefing> briefings, DataStream<NumberedRow> forOneLane, DataStream<NumberedRow> forAllLanes) {}
+    public record Inputs(
+            DataStream<Briefing> briefings, DataStream<NumberedRow> forOneLane, DataStream<NumberedRow> forAllLanes) {}
 
     private TablesOperator(StreamOperatorParameters<LaneRow> parameters, Config config, Lanes lanes) {
         super(parameters);
@@ -70,10 +73,18 @@ public final class TablesOperator extends Stage<LaneRow> {
     }
 
     public static SingleOutputStreamOperator<LaneRow> add(Config config, Lanes lanes, Inputs from) {
-        Config own = config.withQueries(config.queries().stream().filter(Query::isFamily).toList());
-        return new StageBuilder<>("tables", LaneRow.class, new OperatorFactory<LaneRow>(TablesOperator.class, parameters -> new TablesOperator(parameters, own, lanes)))
+        Config own = config.withQueries(
+                config.queries().stream().filter(Query::isFamily).toList());
+        return new StageBuilder<>(
+                        "tables",
+                        LaneRow.class,
+                        new OperatorFactory<LaneRow>(
+                                TablesOperator.class, parameters -> new TablesOperator(parameters, own, lanes)))
                 .from(from.briefings().broadcast())
-                .byLane(from.forOneLane(), lanes, record -> lanes.of(record.row().identity()))
+                .byLane(
+                        from.forOneLane(),
+                        lanes,
+                        record -> lanes.of(record.row().identity()))
                 .from(from.forAllLanes().broadcast())
                 .buildKeyed("tables", lanes);
     }
@@ -81,7 +92,8 @@ public final class TablesOperator extends Stage<LaneRow> {
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
         BytePrimitiveArraySerializer bytes = BytePrimitiveArraySerializer.INSTANCE;
-        rowState = context.getKeyedStateStore().getMapState(new MapStateDescriptor<>("rows", StringSerializer.INSTANCE, bytes));
+        rowState = context.getKeyedStateStore()
+                .getMapState(new MapStateDescriptor<>("rows", StringSerializer.INSTANCE, bytes));
         waitingState = context.getKeyedStateStore().getState(new ValueStateDescriptor<>("waiting", bytes));
         tables = new Tables(lanes.all().filter(lane -> has(lanes, lane)), lanes::of, this::send);
         for (Map.Entry<Integer, TableLane> lane : tables.lanes().entrySet()) {
@@ -111,7 +123,12 @@ public final class TablesOperator extends Stage<LaneRow> {
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         for (Map.Entry<Integer, TableLane> lane : tables.lanes().entrySet()) {
-            save(keys.of(lane.getKey()), rowState, lane.getValue()::snapshotChanges, TableRow::identity, StateFormat.ROW::write);
+            save(
+                    keys.of(lane.getKey()),
+                    rowState,
+                    lane.getValue()::snapshotChanges,
+                    TableRow::identity,
+                    StateFormat.ROW::write);
             List<TableRow> waiting = lane.getValue().snapshotWaiting();
             if (waiting != null) {
                 waitingState.update(StateFormat.ROWS.write(waiting));
@@ -134,7 +151,9 @@ public final class TablesOperator extends Stage<LaneRow> {
     private void take(Briefing briefing) {
         Epoch next = briefing.epoch();
         epoch = next.number();
-        records.takeUpTo(epoch).stream().sorted(Comparator.comparingInt(NumberedRow::number)).forEach(record -> tables.offer(record.row()));
+        records.takeUpTo(epoch).stream()
+                .sorted(Comparator.comparingInt(NumberedRow::number))
+                .forEach(record -> tables.offer(record.row()));
         if (!filesLoaded && !next.opening()) {
             filesLoaded = true;
             tables.load(TableFiles.recordsOf(config.tables()), next.from());
@@ -153,13 +172,22 @@ public final class TablesOperator extends Stage<LaneRow> {
         for (TableRow row : TableFiles.recordsOf(List.of(table))) {
             String problem = decoder.problemOf(row);
             if (problem != null) {
-                RawRecord record = new RawRecord(table.source().toString(), -1, -1, null, row.cells().toString().getBytes(UTF_8));
-                output.collect(SetAside.DEAD_LETTERS, new StreamRecord<>(new Outgoing(null, record.toDeadLetter(problem).toJson())));
+                RawRecord record = new RawRecord(
+                        table.source().toString(),
+                        -1,
+                        -1,
+                        null,
+                        row.cells().toString().getBytes(UTF_8));
+                output.collect(
+                        SetAside.DEAD_LETTERS,
+                        new StreamRecord<>(
+                                new Outgoing(null, record.toDeadLetter(problem).toJson())));
             }
         }
     }
 
     private void send(@Nullable String instance, RowChange row) {
-        (instance == null ? lanes.all() : IntStream.of(lanes.of(instance))).forEach(lane -> emit(epoch, new LaneRow(lane, row)));
+        (instance == null ? lanes.all() : IntStream.of(lanes.of(instance)))
+                .forEach(lane -> emit(epoch, new LaneRow(lane, row)));
     }
 }

@@ -1,7 +1,5 @@
 package io.polyband.it.audit;
 
-import io.polyband.loop.Workload;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +11,7 @@ import io.polyband.it.Command;
 import io.polyband.it.RunningJob;
 import io.polyband.it.SharedBroker;
 import io.polyband.loop.Audit;
+import io.polyband.loop.Workload;
 import io.polyband.query.Alert;
 import io.polyband.record.ResultJson;
 import io.polyband.topic.Clients;

@@ -21,7 +21,8 @@ class JobJarTest {
                 "org/apache/kafka/",
                 "com/fasterxml/jackson/",
                 "com/github/luben/zstd/",
-                "com/zaxxer/hikari/", "de/siegmar/fastcsv/",
+                "com/zaxxer/hikari/",
+                "de/siegmar/fastcsv/",
                 "org/postgresql/",
                 "org/checkerframework/",
                 "org/jspecify/");

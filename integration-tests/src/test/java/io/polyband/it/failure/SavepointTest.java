@@ -1,6 +1,5 @@
 package io.polyband.it.failure;
 
-import io.polyband.config.Vocabulary;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -8,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import io.polyband.clock.TickClock;
 import io.polyband.config.Config;
 import io.polyband.config.QueryJson;
+import io.polyband.config.Vocabulary;
 import io.polyband.coordinator.Result;
 import io.polyband.coordinator.Result.Status;
 import io.polyband.feed.TickJson;
@@ -76,7 +76,8 @@ class SavepointTest {
                 Promise.assertKept(topics, last(before.queries()), Promise.before(changedAt, topics.ticks()));
                 Promise.assertKept(topics, last(after.queries()), Promise.from(changedAt, topics.ticks()));
                 long liveFrom = Promise.resultsOf(topics, "live").get(0).ts();
-                Promise.assertKept(topics, QueryJson.read("live", LIVE, Vocabulary.NONE), Promise.from(liveFrom, topics.ticks()));
+                Promise.assertKept(
+                        topics, QueryJson.read("live", LIVE, Vocabulary.NONE), Promise.from(liveFrom, topics.ticks()));
 
                 assertThat(Promise.resultsOf(topics, "leaves"))
                         .map(Result::status)

@@ -1,11 +1,11 @@
 package io.polyband.it.failure;
 
-import io.polyband.config.Vocabulary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.polyband.cli.embedded.EmbeddedKafka;
 import io.polyband.config.Config;
 import io.polyband.config.QueryJson;
+import io.polyband.config.Vocabulary;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
 import io.polyband.it.JobTopics;

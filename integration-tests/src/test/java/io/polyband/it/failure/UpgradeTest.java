@@ -1,6 +1,5 @@
 package io.polyband.it.failure;
 
-import io.polyband.config.Vocabulary;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import io.polyband.cli.embedded.EmbeddedKafka;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.config.QueryJson;
+import io.polyband.config.Vocabulary;
 import io.polyband.it.JobTopics;
 import io.polyband.it.Promise;
 import io.polyband.it.RunningJob;
@@ -75,7 +75,10 @@ class UpgradeTest {
     private static void assertTheQueriesCarryOn(JobTopics topics) {
         Promise.assertKept(topics);
         long liveFrom = Promise.resultsOf(topics, "live").get(0).ts();
-        Promise.assertKept(topics, QueryJson.read("live", Fixture.LIVE_QUERY, Vocabulary.NONE), Promise.from(liveFrom, topics.ticks()));
+        Promise.assertKept(
+                topics,
+                QueryJson.read("live", Fixture.LIVE_QUERY, Vocabulary.NONE),
+                Promise.from(liveFrom, topics.ticks()));
         // Had it started afresh, it would have published the first result a second time.
         assertThat(Promise.resultsOf(topics, "product"))
                 .filteredOn(result -> result.ts() == Fixture.START)

@@ -1,33 +1,33 @@
 package io.polyband.it.family;
 
-import org.apache.kafka.clients.admin.Admin;
-import io.polyband.topic.Clients;
-import java.util.concurrent.ExecutionException;
-import java.util.List;
-import org.apache.kafka.clients.admin.NewTopic;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.polyband.config.Config;
-import java.io.IOException;
-import io.polyband.it.JobTopics;
-import io.polyband.view.lookup.LocalPostgres;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Properties;
-import io.polyband.coordinator.Result;
-import io.polyband.it.RunningJob;
-import java.sql.SQLException;
-import io.polyband.it.SharedBroker;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.polyband.filter.Tick;
-import java.net.URI;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.polyband.it.family.FamilyJob.awaitValue;
 import static io.polyband.it.family.FamilyJob.awaitStatus;
+import static io.polyband.it.family.FamilyJob.awaitValue;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.debezium.engine.DebeziumEngine;
 import io.debezium.engine.ChangeEvent;
+import io.debezium.engine.DebeziumEngine;
+import io.polyband.config.Config;
+import io.polyband.coordinator.Result;
+import io.polyband.filter.Tick;
+import io.polyband.it.JobTopics;
+import io.polyband.it.RunningJob;
+import io.polyband.it.SharedBroker;
+import io.polyband.topic.Clients;
+import io.polyband.view.lookup.LocalPostgres;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class DatabaseTableTest {
     private static final String QUERIES = """
@@ -40,25 +40,31 @@ class DatabaseTableTest {
             insert into positions (account, symbol, quantity) values ('A', 'X', 1.25), ('A', 'Y', 2), ('B', 'X', 3);
             """;
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void aPolledTableFollowsTheDatabaseAndIsStaleWhileThatIsAway() throws IOException, SQLException {
         try (LocalPostgres database = new LocalPostgres()) {
             database.execute(SCHEMA);
-            Config config = FamilyJob.in(folder, QUERIES + """
+            Config config = FamilyJob.in(
+                            folder, QUERIES + """
                     tables:
                       - id: positions
                         key: [account, symbol]
                         every: 200ms
                         jdbc: {url: "%s", user: %s, password: %s, timeout: 1s, query: "select account, symbol, quantity from positions"}
-                    """.formatted(database.url(), LocalPostgres.USER, LocalPostgres.PASSWORD)).config();
+                    """.formatted(database.url(), LocalPostgres.USER, LocalPostgres.PASSWORD))
+                    .config();
             try (JobTopics topics = new JobTopics(config);
                     RunningJob job = RunningJob.start(config)) {
                 assertFollows(database, topics);
 
                 database.stop();
-                assertThat(awaitStatus(topics, "nav.A", Result.Status.STALE).fault().reason()).contains("positions may be out of date");
+                assertThat(awaitStatus(topics, "nav.A", Result.Status.STALE)
+                                .fault()
+                                .reason())
+                        .contains("positions may be out of date");
                 database.start();
                 database.execute("insert into positions (account, symbol, quantity) values ('A', 'X', 2)");
                 awaitValue(topics, "nav.A", 250);
@@ -72,16 +78,22 @@ class DatabaseTableTest {
     /** The database's key is not the table's, it logs no old rows, and its decimals come as Base64 with a schema. */
     @Test
     void aTableFollowsDebezium() throws IOException, SQLException, ExecutionException, InterruptedException {
-        Config config = FamilyJob.in(folder, QUERIES + "tables: [{id: positions, topic: NAME.public.positions, key: [account, symbol]}]").config();
+        Config config = FamilyJob.in(
+                        folder,
+                        QUERIES + "tables: [{id: positions, topic: NAME.public.positions, key: [account, symbol]}]")
+                .config();
         // A truncation has no key, so its topic cannot be compacted.
         try (Admin admin = Clients.admin(config.kafka())) {
-            admin.createTopics(List.of(new NewTopic(config.name() + ".public.positions", 2, (short) 1))).all().get();
+            admin.createTopics(List.of(new NewTopic(config.name() + ".public.positions", 2, (short) 1)))
+                    .all()
+                    .get();
         }
         try (LocalPostgres database = new LocalPostgres();
                 JobTopics topics = new JobTopics(config)) {
             database.execute(SCHEMA);
             AtomicInteger captured = new AtomicInteger();
-            try (DebeziumEngine<ChangeEvent<String, String>> debezium = DebeziumEngine.create(io.debezium.engine.format.Json.class)
+            try (DebeziumEngine<ChangeEvent<String, String>> debezium = DebeziumEngine.create(
+                            io.debezium.engine.format.Json.class)
                     .using(connector(config.name(), database))
                     .notifying(change -> {
                         topics.sendRow(change.destination(), change.key(), change.value());
@@ -110,7 +122,8 @@ class DatabaseTableTest {
         awaitValue(topics, "nav.A", 145);
         awaitValue(topics, "nav.B", 300);
 
-        database.execute("update positions set quantity = 5 where symbol = 'Y'; update positions set account = 'C' where account = 'B'");
+        database.execute(
+                "update positions set quantity = 5 where symbol = 'Y'; update positions set account = 'C' where account = 'B'");
         awaitValue(topics, "nav.A", 175);
         awaitValue(topics, "nav.C", 300);
         awaitStatus(topics, "nav.B", Result.Status.REMOVED);
@@ -131,11 +144,17 @@ class DatabaseTableTest {
                 // The engine never connects to a broker, but its settings must name one.
                 "bootstrap.servers", SharedBroker.address()));
         properties.putAll(Map.of(
-                "database.hostname", "127.0.0.1",
-                "database.port", Integer.toString(URI.create(database.url().substring("jdbc:".length())).getPort()),
-                "database.dbname", "postgres",
-                "database.user", LocalPostgres.USER,
-                "database.password", LocalPostgres.PASSWORD));
+                "database.hostname",
+                "127.0.0.1",
+                "database.port",
+                Integer.toString(
+                        URI.create(database.url().substring("jdbc:".length())).getPort()),
+                "database.dbname",
+                "postgres",
+                "database.user",
+                LocalPostgres.USER,
+                "database.password",
+                LocalPostgres.PASSWORD));
         return properties;
     }
 }

@@ -1,33 +1,34 @@
 package io.polyband.it.family;
 
-import java.util.ArrayList;
-import io.polyband.loop.Audit;
-import java.util.stream.Collectors;
-import io.polyband.config.Config;
-import java.util.stream.DoubleStream;
-import io.polyband.filter.Filter;
-import java.io.IOException;
-import io.polyband.it.JobTopics;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import io.polyband.coordinator.Result;
-import io.polyband.it.RunningJob;
-import java.util.Set;
-import io.polyband.table.TableRow;
-import io.polyband.table.TableRows;
-import org.junit.jupiter.api.io.TempDir;
-import io.polyband.filter.Tick;
-import org.junit.jupiter.params.provider.ValueSource;
-import io.polyband.loop.Workload;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.polyband.config.Config;
+import io.polyband.coordinator.Result;
+import io.polyband.filter.Filter;
+import io.polyband.filter.Tick;
+import io.polyband.it.JobTopics;
+import io.polyband.it.RunningJob;
+import io.polyband.loop.Audit;
+import io.polyband.loop.Workload;
+import io.polyband.table.TableRow;
+import io.polyband.table.TableRows;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pumps, a book with a split at every step, and summaries, through a crash, a rescale and a change of the file. */
 class FamilyCrashTest {
@@ -43,7 +44,8 @@ class FamilyCrashTest {
               - {id: "power.{pump}", from: ticks, expression: "`{pump}.kw`", bound: 0.5, forget-after: 100ms}
             """;
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     private final List<TableRow> rows = new ArrayList<>();
 
@@ -52,21 +54,29 @@ class FamilyCrashTest {
     void resultsAndSummariesStayTrue(String delivery) throws IOException {
         FamilyJob family = FamilyJob.in(folder, CONFIG);
         String once = "kafka.delivery=" + delivery;
-        Config config = family.config(once, "flink.parallelism.default=2", "flink.execution.checkpointing.interval=500ms");
+        Config config =
+                family.config(once, "flink.parallelism.default=2", "flink.execution.checkpointing.interval=500ms");
         try (JobTopics topics = new JobTopics(config)) {
             send(topics, 0, STEPS);
             try (RunningJob job = RunningJob.startIn(folder.resolve("data"), config, false)) {
                 topics.awaitRest();
                 topics.awaitCheckpoint();
                 send(topics, STEPS, 2 * STEPS);
-                topics.awaitStats(stats -> stats.totals().ticks() == topics.ticks().size());
+                topics.awaitStats(
+                        stats -> stats.totals().ticks() == topics.ticks().size());
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
             send(topics, 2 * STEPS, 3 * STEPS);
-            try (RunningJob job = RunningJob.startIn(folder.resolve("data"), family.config(once, "flink.parallelism.default=3"), false)) {
+            try (RunningJob job = RunningJob.startIn(
+                    folder.resolve("data"), family.config(once, "flink.parallelism.default=3"), false)) {
                 topics.awaitRest();
-                await().atMost(JobTopics.PATIENCE).pollInSameThread().until(() -> summaries(topics).size() == 3 * STEPS * STEP_MS / 4_000);
-                Audit.Report report = Audit.of(new Workload(config.queries(), rows, item -> Filter.NEVER), topics.ticks().iterator(), topics.results());
+                await().atMost(JobTopics.PATIENCE)
+                        .pollInSameThread()
+                        .until(() -> summaries(topics).size() == 3 * STEPS * STEP_MS / 4_000);
+                Audit.Report report = Audit.of(
+                        new Workload(config.queries(), rows, item -> Filter.NEVER),
+                        topics.ticks().iterator(),
+                        topics.results());
                 assertThat(report.firstViolation()).isNull();
                 assertThat(report.okShare()).isGreaterThan(0.98);
                 assertThat(topics.json("summaries")).allSatisfy(FamilyCrashTest::assertCoversTheTruth);
@@ -74,27 +84,49 @@ class FamilyCrashTest {
                 job.flink().stopWithSavepoint();
             }
             Config fewer = family.config(once, "flink.parallelism.default=1");
-            try (RunningJob job = RunningJob.startIn(folder.resolve("data"), fewer.withQueries(fewer.queries().subList(0, 2)), false)) {
-                long run = FamilyJob.awaitStatus(topics, "power.p0", Result.Status.REMOVED).run();
-                topics.awaitResult("nav.A", result -> result.run() == run && Math.abs(result.value() - 1_000) <= result.error());
+            try (RunningJob job = RunningJob.startIn(
+                    folder.resolve("data"), fewer.withQueries(fewer.queries().subList(0, 2)), false)) {
+                long run = FamilyJob.awaitStatus(topics, "power.p0", Result.Status.REMOVED)
+                        .run();
+                topics.awaitResult(
+                        "nav.A", result -> result.run() == run && Math.abs(result.value() - 1_000) <= result.error());
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
         }
     }
 
     private static Set<Long> summaries(JobTopics topics) {
-        return topics.json("summaries").stream().map(summary -> summary.path("from").asLong()).collect(Collectors.toSet());
+        return topics.json("summaries").stream()
+                .map(summary -> summary.path("from").asLong())
+                .collect(Collectors.toSet());
     }
 
     /** Each step lasts as long as any other, so the mean by time is that of the steps. */
     private static void assertCoversTheTruth(JsonNode summary) {
-        double[] totals = LongStream.range((summary.path("from").asLong() - START) / STEP_MS, (summary.path("to").asLong() - START) / STEP_MS)
+        double[] totals = LongStream.range(
+                        (summary.path("from").asLong() - START) / STEP_MS,
+                        (summary.path("to").asLong() - START) / STEP_MS)
                 .mapToDouble(step -> totalAt((int) step))
                 .toArray();
         DoubleSummaryStatistics truth = DoubleStream.of(totals).summaryStatistics();
-        Map.of("first", totals[0], "last", totals[totals.length - 1], "min", truth.getMin(), "max", truth.getMax(), "mean", truth.getAverage(), "integral", truth.getSum() * STEP_MS / 1_000)
-                .forEach((name, value) -> assertThat(summary.at("/" + name + "/value").asDouble()).as(name + " of " + summary)
-                        .isCloseTo(value, within(summary.at("/" + name + "/error").asDouble() + 1e-9)));
+        Map.of(
+                        "first",
+                        totals[0],
+                        "last",
+                        totals[totals.length - 1],
+                        "min",
+                        truth.getMin(),
+                        "max",
+                        truth.getMax(),
+                        "mean",
+                        truth.getAverage(),
+                        "integral",
+                        truth.getSum() * STEP_MS / 1_000)
+                .forEach((name, value) -> assertThat(
+                                summary.at("/" + name + "/value").asDouble())
+                        .as(name + " of " + summary)
+                        .isCloseTo(
+                                value, within(summary.at("/" + name + "/error").asDouble() + 1e-9)));
         assertThat(summary.path("coverage").asDouble()).isEqualTo(1);
         assertThat(summary.at("/mean/error").asDouble()).isLessThan(0.55);
     }
@@ -115,9 +147,13 @@ class FamilyCrashTest {
         for (int step = from; step < to; step++) {
             long ts = START + step * STEP_MS;
             double shares = 1 + step % 4;
-            Map<String, String> cells = Map.of("account", "A", "shares", Double.toString(shares), "ts", Long.toString(ts));
+            Map<String, String> cells =
+                    Map.of("account", "A", "shares", Double.toString(shares), "ts", Long.toString(ts));
             rows.add(TableRows.of("book", List.of("A"), cells, ts, TableRow.Origin.FILE));
-            topics.sendRow(topics.config().name() + ".book", "A", new ObjectMapper().valueToTree(cells).toString());
+            topics.sendRow(
+                    topics.config().name() + ".book",
+                    "A",
+                    new ObjectMapper().valueToTree(cells).toString());
             topics.send(new Tick("X", ts, 1_000 / shares));
             topics.send(new Tick("p0.kw", ts, power(0, step)));
             if (runs(step)) {

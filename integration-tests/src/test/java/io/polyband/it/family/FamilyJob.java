@@ -1,18 +1,20 @@
 package io.polyband.it.family;
 
-import io.polyband.it.Command;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.polyband.it.JobTopics;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
 import io.polyband.coordinator.Result;
+import io.polyband.it.Command;
+import io.polyband.it.JobTopics;
 import io.polyband.it.SharedBroker;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
 /** A configuration file on the shared broker, for the job and for the commands alike. */
 record FamilyJob(Path file) {
 
@@ -28,7 +30,9 @@ record FamilyJob(Path file) {
 
     /** Waits until a query is ok, and covers this value. */
     static Result awaitValue(JobTopics topics, String query, double value) {
-        return topics.awaitResult(query, result -> result.status() == Result.Status.OK && Math.abs(result.value() - value) <= result.error());
+        return topics.awaitResult(
+                query,
+                result -> result.status() == Result.Status.OK && Math.abs(result.value() - value) <= result.error());
     }
 
     static Result awaitStatus(JobTopics topics, String query, Result.Status status) {

@@ -1,27 +1,28 @@
 package io.polyband.it.family;
 
-import io.polyband.it.Command;
-import io.polyband.config.Config;
-import io.polyband.config.ConfigFile;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.polyband.it.JobTopics;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.polyband.it.Promise;
-import io.polyband.coordinator.Result;
-import io.polyband.it.RunningJob;
-import io.polyband.job.table.TableCheck;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.polyband.filter.Tick;
+import static io.polyband.it.family.FamilyJob.awaitStatus;
+import static io.polyband.it.family.FamilyJob.awaitValue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.polyband.it.family.FamilyJob.awaitValue;
-import static io.polyband.it.family.FamilyJob.awaitStatus;
 import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.polyband.config.Config;
+import io.polyband.config.ConfigFile;
+import io.polyband.coordinator.Result;
+import io.polyband.filter.Tick;
+import io.polyband.it.Command;
+import io.polyband.it.JobTopics;
+import io.polyband.it.Promise;
+import io.polyband.it.RunningJob;
+import io.polyband.job.table.TableCheck;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TopicTableTest {
     private static final long START = 1_736_154_000_000L;
@@ -33,7 +34,8 @@ class TopicTableTest {
               - {id: "nav.{account}", from: positions, expression: "sum({quantity} * `{symbol}` * `{currency}USD`)", bound: 0.01}
             """;
 
-    @TempDir Path folder;
+    @TempDir
+    Path folder;
 
     @Test
     void loadsTradesBadRowsAndLiveFamiliesAllShowInTheResults() throws IOException {
@@ -43,20 +45,42 @@ class TopicTableTest {
         assertThat(load(book, "A,X,USD,100", "A,Y,EUR,10", "B,X,USD,1").err()).contains("3 rows written, 0 deleted");
         try (JobTopics topics = new JobTopics(config);
                 RunningJob job = RunningJob.start(config)) {
-            Map.of("X", 100.0, "Y", 1_000.0, "EURUSD", 1.5).forEach((item, value) -> topics.send(new Tick(item, START, value)));
+            Map.of("X", 100.0, "Y", 1_000.0, "EURUSD", 1.5)
+                    .forEach((item, value) -> topics.send(new Tick(item, START, value)));
             assertThat(awaitValue(topics, "nav.A", 25_000).ts()).isEqualTo(START);
 
             // The family waits for its time, which no tick has.
-            assertThat(Command.run("query", "add", book.file(), "held.{symbol}", "sum({quantity})", "--from", "positions", "--bound", "0.5",
-                    "--effective-at", START + 1_500).status()).isZero();
-            topics.sendRow(topic, "{'account':'A','symbol':'X'}", "{'currency':'USD','quantity':200,'ts':%d}".formatted(START + 1_000));
+            assertThat(Command.run(
+                                    "query",
+                                    "add",
+                                    book.file(),
+                                    "held.{symbol}",
+                                    "sum({quantity})",
+                                    "--from",
+                                    "positions",
+                                    "--bound",
+                                    "0.5",
+                                    "--effective-at",
+                                    START + 1_500)
+                            .status())
+                    .isZero();
+            topics.sendRow(
+                    topic,
+                    "{'account':'A','symbol':'X'}",
+                    "{'currency':'USD','quantity':200,'ts':%d}".formatted(START + 1_000));
             topics.send(new Tick("X", START + 1_000, 50));
             topics.send(new Tick("X", START + 2_000, 50));
             assertThat(awaitValue(topics, "held.X", 201).ts()).isEqualTo(START + 1_500);
             assertThat(Promise.resultsOf(topics, "nav.A")).hasSize(1);
 
-            topics.sendRow(topic, "{'account':'A','symbol':'Y'}", "{'currency':'EUR','quantity':'lots','ts':%d}".formatted(START + 3_000));
-            assertThat(awaitStatus(topics, "nav.A", Result.Status.UNKNOWN).fault().reason()).contains("A, Y", "'lots'");
+            topics.sendRow(
+                    topic,
+                    "{'account':'A','symbol':'Y'}",
+                    "{'currency':'EUR','quantity':'lots','ts':%d}".formatted(START + 3_000));
+            assertThat(awaitStatus(topics, "nav.A", Result.Status.UNKNOWN)
+                            .fault()
+                            .reason())
+                    .contains("A, Y", "'lots'");
             await().until(() -> topics.deadLetters().size() == 1);
             assertThat(topics.deadLetters().get(0).topic()).isEqualTo(topic);
 
@@ -72,8 +96,12 @@ class TopicTableTest {
             assertThat(audit.path("unchecked").asInt(-1)).isZero();
 
             // A trade that comes after its time has left the results false since then, and the audit says so.
-            topics.sendRow(topic, "late", "{'account':'A','symbol':'Z','currency':'USD','quantity':1,'ts':%d}".formatted(START + 500));
-            assertThat(awaitStatus(topics, "nav.A", Result.Status.UNKNOWN).late()).isTrue();
+            topics.sendRow(
+                    topic,
+                    "late",
+                    "{'account':'A','symbol':'Z','currency':'USD','quantity':1,'ts':%d}".formatted(START + 500));
+            assertThat(awaitStatus(topics, "nav.A", Result.Status.UNKNOWN).late())
+                    .isTrue();
             assertThat(book.audit().at("/falseStretches/0/from").asLong()).isEqualTo(START + 500);
 
             topics.sendRow(topic, "late", null);
@@ -89,12 +117,14 @@ class TopicTableTest {
         FamilyJob book = FamilyJob.in(folder, BOOK);
         load(book, "A,X,USD,100");
 
-        assertThatThrownBy(() -> TableCheck.prepare(ConfigFile.parse(Files.readString(book.file()).replace("{quantity}", "{amount}"), List.of())))
+        assertThatThrownBy(() -> TableCheck.prepare(
+                        ConfigFile.parse(Files.readString(book.file()).replace("{quantity}", "{amount}"), List.of())))
                 .hasMessageContainingAll("configuration:7", "unknown column 'amount'");
     }
 
     private Command load(FamilyJob book, String... rows) throws IOException {
-        Path file = Files.writeString(folder.resolve("positions.csv"), "account,symbol,currency,quantity\n" + String.join("\n", rows));
+        Path file = Files.writeString(
+                folder.resolve("positions.csv"), "account,symbol,currency,quantity\n" + String.join("\n", rows));
         Command load = Command.run("table", "load", book.file(), "positions", file);
         assertThat(load.status()).as(load.err()).isZero();
         return load;

@@ -79,9 +79,11 @@ public final class Choices implements Policy {
     }
 
     @Override
-public boolean reads(String item) { return items.containsKey(item) || joint.reads(item); }
+    public boolean reads(String item) {
+        return items.containsKey(item) || joint.reads(item);
+    }
 
-@Override
+    @Override
     public void remove(String id) {
         joint.remove(id);
         end(contests.remove(id));

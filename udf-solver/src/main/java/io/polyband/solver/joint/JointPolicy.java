@@ -107,9 +107,11 @@ public final class JointPolicy implements Policy, Bargainer {
     }
 
     @Override
-public boolean reads(String item) { return bandOf(item) != null; }
+    public boolean reads(String item) {
+        return bandOf(item) != null;
+    }
 
-@Override
+    @Override
     public void remove(String id) {
         drop(id);
     }

@@ -63,9 +63,11 @@ final class DabPolicy implements Policy {
     }
 
     @Override
-public boolean reads(String item) { return roster.reads(item); }
+    public boolean reads(String item) {
+        return roster.reads(item);
+    }
 
-@Override
+    @Override
     public void remove(String id) {
         roster.remove(id);
     }

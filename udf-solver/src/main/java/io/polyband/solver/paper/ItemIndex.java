@@ -164,9 +164,12 @@ final class ItemIndex {
         waiting = emptied(waiting);
     }
 
-    boolean reads(String item) { TrackedItem source = sources.get(item); return source != null && source.readers.size() > 0; }
+    boolean reads(String item) {
+        TrackedItem source = sources.get(item);
+        return source != null && source.readers.size() > 0;
+    }
 
-boolean isSettled() {
+    boolean isSettled() {
         return due.isEmpty() && touched.isEmpty() && waiting.isEmpty();
     }
 

@@ -47,8 +47,7 @@ public final class PaperPolicies {
         for (Query query : queries.stream().filter(each -> !each.isFamily()).toList()) {
             Expression expression = query.tree();
             List<String> items = Formula.of(expression).items();
-            for (Part part :
-                    Part.splitInProportion(expression, query.formula().length(), items, settings.signs())) {
+            for (Part part : Part.splitInProportion(expression, query.formula().length(), items, settings.signs())) {
                 DriftLimit constraint =
                         part.constraint(slot -> numbers.computeIfAbsent(items.get(slot), unseen -> numbers.size()), 1);
                 requireFits(settings, List.of(constraint), "query '" + query.id() + "'");

@@ -50,9 +50,11 @@ final class PercentPolicy implements Policy {
     }
 
     @Override
-public boolean reads(String item) { return roster.reads(item); }
+    public boolean reads(String item) {
+        return roster.reads(item);
+    }
 
-@Override
+    @Override
     public void remove(String id) {
         forgetShare(id);
         roster.remove(id);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import io.polyband.band.BandSettings;
+import io.polyband.band.ExactPolicy;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Band;
 import io.polyband.filter.Filter;
@@ -13,7 +14,6 @@ import io.polyband.loop.Audit;
 import io.polyband.query.Alert;
 import io.polyband.query.Bound;
 import io.polyband.query.Query;
-import io.polyband.band.ExactPolicy;
 import io.polyband.solver.Policies;
 import io.polyband.solver.Replay;
 import java.util.ArrayList;
@@ -183,4 +183,3 @@ class JointPolicyTest {
         return ticks;
     }
 }
-

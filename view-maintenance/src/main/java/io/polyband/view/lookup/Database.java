@@ -1,20 +1,20 @@
 package io.polyband.view.lookup;
 
-import java.util.ArrayList;
-import io.polyband.input.BadInputException;
-import java.sql.Connection;
-import java.time.Duration;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import io.polyband.input.BadInputException;
+import io.polyband.view.lookup.Reply.Fault;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import java.net.URLDecoder;
-import io.polyband.view.lookup.Reply.Fault;
 
 /** A pool of read-only connections to one database. No message of it holds the address or the credentials. */
 public final class Database implements AutoCloseable {

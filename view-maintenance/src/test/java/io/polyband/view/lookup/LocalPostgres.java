@@ -69,7 +69,8 @@ public final class LocalPostgres implements AutoCloseable {
     }
 
     public void start() throws IOException {
-        String options = "-p " + port + " -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off -c wal_level=logical";
+        String options = "-p " + port
+                + " -c listen_addresses=127.0.0.1 -c unix_socket_directories='' -c fsync=off -c wal_level=logical";
         run("pg_ctl", "-D", "data", "-l", "server.log", "-o", options, "-w", "start");
     }
 
