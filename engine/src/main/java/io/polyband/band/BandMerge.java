@@ -2,11 +2,13 @@ package io.polyband.band;
 
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +20,7 @@ public final class BandMerge {
 
     private record Offer(int shard, Band band) {}
 
- private static final class Item {
+    private static final class Item {
         final String name;
         /** In the order of their shards. */
         List<Offer> proposals = List.of();
@@ -92,7 +94,8 @@ public final class BandMerge {
         Band kept = item.chosen == null ? Band.fixed(stated.band()) : item.chosen;
         Band wanted = item.shards == 0
                 ? Band.EXACT
-                : item.proposals.stream().map(Offer::band)
+                : item.proposals.stream()
+                        .map(Offer::band)
                         .filter(band -> !band.equals(Band.ANY))
                         .reduce(Band::within)
                         .orElse(kept);

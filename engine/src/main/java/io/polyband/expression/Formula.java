@@ -48,8 +48,10 @@ public final class Formula {
         int[] next = Arrays.copyOf(leaves, items.size());
         for (int node = 0; node < size(); node++) {
             if (operation(node) == Operation.ITEM) {
-                leaves[next[slot(node)]++] = node; } }
- this.leaves = FormulaCompiler.shared(leaves);
+                leaves[next[slot(node)]++] = node;
+            }
+        }
+        this.leaves = FormulaCompiler.shared(leaves);
     }
 
     public static Formula of(Expression expression) {

@@ -22,7 +22,7 @@ final class FormulaCompiler {
     private static final AtomicReferenceArray<int[]> SHAPES = new AtomicReferenceArray<>(251);
 
     private static final double[] NO_NUMBERS = {};
- private static final int LARGEST_SHARED = 1_000 * Formula.STRIDE;
+    private static final int LARGEST_SHARED = 1_000 * Formula.STRIDE;
 
     private final Map<String, Integer> slots = new LinkedHashMap<>();
     private final List<Integer> occurrences = new ArrayList<>();
@@ -39,11 +39,12 @@ final class FormulaCompiler {
         return new Formula(
                 shared(Arrays.copyOf(compiler.code, compiler.nodeCount * Formula.STRIDE)),
                 compiler.numberCount == 0 ? NO_NUMBERS : Arrays.copyOf(compiler.numbers, compiler.numberCount),
-                List.of(compiler.slots.keySet().stream().map(String::intern).toArray(String[]::new)), shared(compiler.occurrences.stream().mapToInt(Integer::intValue).toArray()));
+                List.of(compiler.slots.keySet().stream().map(String::intern).toArray(String[]::new)),
+                shared(compiler.occurrences.stream().mapToInt(Integer::intValue).toArray()));
     }
 
     /** An equal array that other formulas may hold too. */
- static int[] shared(int[] code) {
+    static int[] shared(int[] code) {
         return code.length > LARGEST_SHARED
                 ? code
                 : SHAPES.updateAndGet(

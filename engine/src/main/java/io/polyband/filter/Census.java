@@ -102,7 +102,7 @@ public final class Census {
     public void open(Roll roll, Shards shards, int lanes) {
         Open family = new Open(
                 roll, shards, LEAST_ROOM + (long) (SPARE * roll.patterns().capacity() / lanes));
-        Filter.Times times = filter.times();
+        FilterTimes times = filter.times();
         miss(
                 family,
                 times.missed()

@@ -31,20 +31,6 @@ public final class Filter {
      */
     public record Settings(Silences staleAfter, int maxUnwatched, long maxBehind) {}
 
-    /** What a filter must remember through a restart, beside its items. The times are {@link Long#MIN_VALUE} for none.
-     *
-     * @param droppedUntil the newest time of a tick that was dropped for lack of room, or the clock at a loss
-     * @param lostUntil ticks that were deleted unread may be as late as this
-     * @param missed for each {@linkplain TickPatterns#signature kind} of family, the newest time of a tick that it may have missed
-     */
-    public record Times(long clock, long droppedUntil, long lostUntil, Map<String, Long> missed) {
-        public Times(long clock, long droppedUntil, long lostUntil) {
-            this(clock, droppedUntil, lostUntil, Map.of());
-        }
-
-        public static final Times NONE = new Times(Long.MIN_VALUE, Long.MIN_VALUE, Long.MIN_VALUE);
-    }
-
     /** What became of an offered tick. */
     public enum Outcome {
         ON_TIME,
@@ -211,8 +197,8 @@ public final class Filter {
         return clock;
     }
 
-    public Times times() {
-        return new Times(clock, droppedUntil, lostUntil, census.missed());
+    public FilterTimes times() {
+        return new FilterTimes(clock, droppedUntil, lostUntil, census.missed());
     }
 
     /** Finds the rows of families among these items. */
@@ -246,7 +232,7 @@ public final class Filter {
     }
 
     /** Carries on from an earlier filter's {@link #times()}. */
-    public void restore(Times times) {
+    public void restore(FilterTimes times) {
         clock = times.clock();
         droppedUntil = times.droppedUntil();
         lostUntil = times.lostUntil();
@@ -308,7 +294,8 @@ public final class Filter {
         HeldItem item = new HeldItem(name.intern(), settings.staleAfter(), new WaitingTicks());
         item.doubt = missedUntil == Long.MIN_VALUE ? null : new Doubt(Kind.LOST, missedUntil);
         unwatched++;
-        items.put(item.name, item); census.enrol(item);
+        items.put(item.name, item);
+        census.enrol(item);
         return item;
     }
 

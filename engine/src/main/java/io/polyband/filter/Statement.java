@@ -53,7 +53,9 @@ public record Statement(
     }
 
     /** The same with the one string that all stages in this process keep for its item. */
-    public Statement interned() { return withItem(item.intern()); }
+    public Statement interned() {
+        return withItem(item.intern());
+    }
 
     /** The same statement as old news, for a new reader. It marks no result as late. */
     public Statement repeatedAt(long later) {

@@ -4,6 +4,7 @@ import io.polyband.clock.Progress;
 import io.polyband.delivery.Counts;
 import io.polyband.feed.BandRecord;
 import io.polyband.filter.Filter;
+import io.polyband.filter.FilterTimes;
 import io.polyband.job.state.StateFormat;
 import io.polyband.lane.LaneGroup;
 import io.polyband.lane.Lanes;
@@ -42,7 +43,7 @@ final class FilterTask extends Task {
             Map<String, byte[]> items = new TreeMap<>(from.items.getOrDefault(lane, Map.of()));
             stored.put(lane, items);
             byte[] times = from.lanes.get(lane);
-            lanes.filter(lane).restore(times == null ? Filter.Times.NONE : Checkpoint.read(StateFormat.LANE, times));
+            lanes.filter(lane).restore(times == null ? FilterTimes.NONE : Checkpoint.read(StateFormat.LANE, times));
             items.values().forEach(item -> lanes.filter(lane).restore(Checkpoint.read(StateFormat.ITEM, item), false));
         });
     }

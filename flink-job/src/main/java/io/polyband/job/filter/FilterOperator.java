@@ -5,7 +5,7 @@ import io.polyband.delivery.Counts;
 import io.polyband.epoch.Cut;
 import io.polyband.feed.BandRecord;
 import io.polyband.feed.TickJson;
-import io.polyband.filter.Filter;
+import io.polyband.filter.FilterTimes;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
@@ -124,7 +124,7 @@ public final class FilterOperator extends Stage<Statements> {
         for (int lane : group.lanes().toArray()) {
             setCurrentKey(keys.of(lane));
             byte[] times = laneState.value();
-            group.filter(lane).restore(times == null ? Filter.Times.NONE : StateFormat.LANE.read(times));
+            group.filter(lane).restore(times == null ? FilterTimes.NONE : StateFormat.LANE.read(times));
             for (byte[] item : itemState.values()) {
                 group.filter(lane).restore(StateFormat.ITEM.read(item), false);
             }

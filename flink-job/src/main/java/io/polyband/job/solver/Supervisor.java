@@ -84,8 +84,13 @@ final class Supervisor {
     }
 
     void accept(Recompute event) {
-        List<Step> steps = event.steps().stream().map(step -> new Step(step.ts(), step.statements().stream().map(Statement::interned).toList(), step.changes())).toList();
- steps.forEach(this::remember);
+        List<Step> steps = event.steps().stream()
+                .map(step -> new Step(
+                        step.ts(),
+                        step.statements().stream().map(Statement::interned).toList(),
+                        step.changes()))
+                .toList();
+        steps.forEach(this::remember);
         shared.addAll(event.shared());
         order.release(host.now());
         if (solver != null) {

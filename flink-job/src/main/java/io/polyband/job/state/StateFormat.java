@@ -5,7 +5,7 @@ import io.polyband.epoch.Catalog;
 import io.polyband.epoch.Sequencer;
 import io.polyband.filter.Band;
 import io.polyband.filter.Doubt;
-import io.polyband.filter.Filter;
+import io.polyband.filter.FilterTimes;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.plan.SavedQuery;
 import io.polyband.query.QueryChange;
@@ -34,10 +34,10 @@ public final class StateFormat<T> {
             StateFormat::writeQuery,
             in -> readQuery(FamilyParts::readChange, in),
             in -> readQuery(Parts::readChange, in));
-    public static final StateFormat<Filter.Times> LANE = new StateFormat<>(
+    public static final StateFormat<FilterTimes> LANE = new StateFormat<>(
             StateFormat::writeLane,
             StateFormat::readLane,
-            in -> new Filter.Times(in.readLong(), in.readLong(), in.readLong()));
+            in -> new FilterTimes(in.readLong(), in.readLong(), in.readLong()));
     public static final StateFormat<ItemSnapshot> ITEM =
             new StateFormat<>(StateFormat::writeItem, StateFormat::readItem);
     public static final StateFormat<Totals> TOTALS = new StateFormat<>(Parts::writeTotals, Parts::readTotals);
@@ -104,15 +104,15 @@ public final class StateFormat<T> {
         return new SavedQuery(Parts.readText(in), Parts.readOptional(change, in), Parts.readText(in));
     }
 
-    private static void writeLane(Filter.Times times, DataOutput out) throws IOException {
+    private static void writeLane(FilterTimes times, DataOutput out) throws IOException {
         out.writeLong(times.clock());
         out.writeLong(times.droppedUntil());
         out.writeLong(times.lostUntil());
         Parts.writeMap(times.missed(), (until, to) -> to.writeLong(until), out);
     }
 
-    private static Filter.Times readLane(DataInput in) throws IOException {
-        return new Filter.Times(in.readLong(), in.readLong(), in.readLong(), Parts.readMap(DataInput::readLong, in));
+    private static FilterTimes readLane(DataInput in) throws IOException {
+        return new FilterTimes(in.readLong(), in.readLong(), in.readLong(), Parts.readMap(DataInput::readLong, in));
     }
 
     private static void writeItem(ItemSnapshot item, DataOutput out) throws IOException {

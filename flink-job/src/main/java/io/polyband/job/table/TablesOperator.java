@@ -33,6 +33,7 @@ import org.apache.flink.api.common.state.ValueState;
 import org.apache.flink.api.common.state.ValueStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
+import org.apache.flink.metrics.Counter;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -46,7 +47,7 @@ import org.jspecify.annotations.Nullable;
  * written to keyed state at each checkpoint. The first subtask also polls the databases.
  */
 public final class TablesOperator extends Stage<LaneRow> {
-    private final Config config;
+    private final Config job;
     private final Lanes lanes;
     private final LaneKeys keys;
     private final EpochQueue<Briefing> briefings = new EpochQueue<>();
@@ -55,6 +56,7 @@ public final class TablesOperator extends Stage<LaneRow> {
     private MapState<String, byte[]> rowState;
     private ValueState<byte[]> waitingState;
     private Tables tables;
+    private Counter deadLetters;
     private boolean filesLoaded;
     private long epoch;
 
@@ -64,7 +66,7 @@ public final class TablesOperator extends Stage<LaneRow> {
 
     private TablesOperator(StreamOperatorParameters<LaneRow> parameters, Config config, Lanes lanes) {
         super(parameters);
-        this.config = config;
+        job = config;
         this.lanes = lanes;
         keys = new LaneKeys(lanes);
         this.<Briefing>epochInput(briefings::add);
@@ -91,6 +93,7 @@ public final class TablesOperator extends Stage<LaneRow> {
 
     @Override
     public void initializeState(StateInitializationContext context) throws Exception {
+        deadLetters = ownMetrics().counter("deadLetters");
         BytePrimitiveArraySerializer bytes = BytePrimitiveArraySerializer.INSTANCE;
         rowState = context.getKeyedStateStore()
                 .getMapState(new MapStateDescriptor<>("rows", StringSerializer.INSTANCE, bytes));
@@ -111,9 +114,9 @@ public final class TablesOperator extends Stage<LaneRow> {
     @Override
     public void open() {
         if (task().getIndexOfThisSubtask() == 0) {
-            for (TableSettings table : config.tables()) {
+            for (TableSettings table : job.tables()) {
                 if (table.source() instanceof TableSettings.Polled source) {
-                    pollers.add(new Poller(config, table, source));
+                    pollers.add(new Poller(job, table, source));
                 }
             }
             pollers.forEach(Poller::start);
@@ -156,9 +159,9 @@ public final class TablesOperator extends Stage<LaneRow> {
                 .forEach(record -> tables.offer(record.row()));
         if (!filesLoaded && !next.opening()) {
             filesLoaded = true;
-            tables.load(TableFiles.recordsOf(config.tables()), next.from());
+            tables.load(TableFiles.recordsOf(job.tables()), next.from());
             if (task().getIndexOfThisSubtask() == 0) {
-                config.tables().forEach(this::setAsideBadRows);
+                job.tables().forEach(this::setAsideBadRows);
             }
         }
         tables.change(briefing.families(), next.from());
@@ -168,10 +171,11 @@ public final class TablesOperator extends Stage<LaneRow> {
     }
 
     private void setAsideBadRows(TableSettings table) {
-        RowDecoder decoder = new RowDecoder(table, config.queries());
+        RowDecoder decoder = new RowDecoder(table, job.queries());
         for (TableRow row : TableFiles.recordsOf(List.of(table))) {
             String problem = decoder.problemOf(row);
             if (problem != null) {
+                deadLetters.inc();
                 RawRecord record = new RawRecord(
                         table.source().toString(),
                         -1,

@@ -6,6 +6,7 @@ import io.polyband.epoch.Inheritance;
 import io.polyband.epoch.Sequencer;
 import io.polyband.epoch.Start;
 import io.polyband.filter.Filter;
+import io.polyband.filter.FilterTimes;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.filter.Statement;
 import io.polyband.input.BadInputException;
@@ -118,14 +119,14 @@ public final class OldFilter extends AbstractStreamOperator<QueryNews>
         }
         long clock = from.clock().time();
         long latest = TickClock.NONE;
-        Filter.Times times = new Filter.Times(clock, TickClock.NONE, TickClock.NONE);
-        Map<Integer, Filter.Times> old = new TreeMap<>();
+        FilterTimes times = new FilterTimes(clock, TickClock.NONE, TickClock.NONE);
+        Map<Integer, FilterTimes> old = new TreeMap<>();
         for (int lane : Lanes.FIRST.all().toArray()) {
             setCurrentKey(keys.of(lane));
             OldState.Lane saved = new OldState(laneState.value()).lane();
             old.put(lane, saved.times());
             latest = Math.max(latest, saved.latest());
-            times = new Filter.Times(
+            times = new FilterTimes(
                     clock,
                     Math.max(times.droppedUntil(), saved.times().droppedUntil()),
                     Math.max(times.lostUntil(), saved.times().lostUntil()));
@@ -135,7 +136,7 @@ public final class OldFilter extends AbstractStreamOperator<QueryNews>
         }
 
         List<Statement> statements = new ArrayList<>(from.statements());
-        for (Map.Entry<Integer, Filter.Times> lane : old.entrySet()) {
+        for (Map.Entry<Integer, FilterTimes> lane : old.entrySet()) {
             setCurrentKey(keys.of(lane.getKey()));
             Map<Integer, List<ItemSnapshot>> byLane = catchUp(lane.getValue(), clock, statements).stream()
                     .collect(Collectors.groupingBy(item -> lanes.of(item.item())));
@@ -157,7 +158,7 @@ public final class OldFilter extends AbstractStreamOperator<QueryNews>
     }
 
     /** The items of the current lane, as of {@code clock}. */
-    private List<ItemSnapshot> catchUp(Filter.Times times, long clock, List<Statement> said) throws Exception {
+    private List<ItemSnapshot> catchUp(FilterTimes times, long clock, List<Statement> said) throws Exception {
         Filter filter = new Filter(new Filter.Settings(settings.silences(), 0, Filter.NEVER), said::add);
         filter.restore(times);
         for (byte[] saved : itemState.values()) {

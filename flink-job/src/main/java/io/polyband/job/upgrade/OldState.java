@@ -4,7 +4,7 @@ import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Step;
 import io.polyband.delivery.Totals;
 import io.polyband.filter.Band;
-import io.polyband.filter.Filter;
+import io.polyband.filter.FilterTimes;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.filter.Statement;
 import io.polyband.job.state.Parts;
@@ -26,7 +26,7 @@ final class OldState {
             List<Step> pending) {}
 
     /** A lane's times, and the time of the latest tick that its clock knew of. */
-    record Lane(Filter.Times times, long latest) {}
+    record Lane(FilterTimes times, long latest) {}
 
     private final DataInput in;
     private final boolean isFirst;
@@ -40,9 +40,9 @@ final class OldState {
         long clock = in.readLong();
         if (isFirst) {
             long latest = in.readLong();
-            return new Lane(new Filter.Times(clock, in.readLong(), TickClock.NONE), latest);
+            return new Lane(new FilterTimes(clock, in.readLong(), TickClock.NONE), latest);
         }
-        return new Lane(new Filter.Times(clock, in.readLong(), in.readLong()), in.readLong());
+        return new Lane(new FilterTimes(clock, in.readLong(), in.readLong()), in.readLong());
     }
 
     ItemSnapshot item() throws IOException {

@@ -36,12 +36,21 @@ final class Fixture {
               - {id: product, expression: x*y + once, bound: 5}
             """;
 
+    /** From format 4 on, this follows the queries. */
+    static final String FAMILIES = """
+              - {id: "twice.{i}", from: ticks, expression: "2 * `{i}`", bound: 5, summaries: {every: 5s}}
+              - {id: "held.{account}", from: holdings, expression: "sum({quantity} * `{item}`)", bound: 5}
+            tables: [{id: holdings, file: "%s", key: [account, item]}]
+            """;
+
     private Fixture() {}
 
     /** Writes a savepoint in today's format to the folder that the argument names. The job takes that folder's name. */
     public static void main(String[] args) throws IOException {
         Path folder = Path.of(args[0]);
-        Config config = config(folder.getFileName().toString(), "", "ticks.idle-after=1h");
+        Path holdings =
+                Files.writeString(Files.createTempFile("holdings", ".csv"), "account,item,quantity\nA,once,3\nB,x,2\n");
+        Config config = config(folder.getFileName().toString(), FAMILIES.formatted(holdings), "ticks.idle-after=1h");
         try (JobTopics topics = new JobTopics(config)) {
             // A query that came after the ticks would wait for a clock that no longer moves.
             topics.sendRaw(Topic.QUERIES, "live", LIVE_QUERY);

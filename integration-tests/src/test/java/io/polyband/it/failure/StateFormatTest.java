@@ -1,6 +1,7 @@
 package io.polyband.it.failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.polyband.cli.embedded.EmbeddedKafka;
 import io.polyband.config.Config;
@@ -13,6 +14,7 @@ import io.polyband.it.Promise;
 import io.polyband.it.RunningJob;
 import io.polyband.topic.Topic;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -25,7 +27,7 @@ class StateFormatTest {
     private static final Path KEPT = Path.of("src/test/savepoints");
 
     @ParameterizedTest
-    @CsvSource({"format-1, fixture", "format-2, format-2", "format-3, format-3"})
+    @CsvSource({"format-1, fixture", "format-2, format-2", "format-3, format-3", "format-4, format-4"})
     void aKeptSavepointStillOpensWithItsValuesWaitingTicksAndLiveQueries(
             String format, String name, @TempDir Path savepoint)
             throws ExecutionException, InterruptedException, IOException {
@@ -52,6 +54,42 @@ class StateFormatTest {
                     assertThat(first.revision()).isEqualTo("r1");
                     assertThat(first.alerts()).containsOnlyKeys("high");
                 });
+                assertThat(job.flink().checkHealth()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void keptFamiliesRowsAndOpenPeriodsStillOpen(@TempDir Path folder)
+            throws ExecutionException, InterruptedException, IOException {
+        Path holdings = Files.writeString(folder.resolve("holdings.csv"), "account,item,quantity\nA,once,3\n");
+        Path savepoint = folder.resolve("savepoint");
+        try (EmbeddedKafka own = EmbeddedKafka.start(folder.resolve("kafka"), 0);
+                JobTopics topics = new JobTopics(Fixture.config(
+                                "format-4",
+                                Fixture.FAMILIES.formatted(holdings),
+                                "flink.execution.state-recovery.path=" + savepoint.toUri())
+                        .withBootstrapServers(own.address()))) {
+            Fixture.unpack(KEPT.resolve("format-4"), savepoint, topics.config());
+            topics.sendRaw(Topic.QUERIES, "placeholder", null);
+            Fixture.send(topics, 0, Fixture.SAVED_STEPS);
+            topics.deleteTicks();
+            Fixture.send(topics, Fixture.SAVED_STEPS, 2 * Fixture.SAVED_STEPS);
+
+            try (RunningJob job = RunningJob.start(topics.config())) {
+                assertThat(topics.awaitResult("held.A", Result::hasValue).value())
+                        .isEqualTo(21);
+                topics.awaitResult("held.B", result -> result.status() == Result.Status.REMOVED);
+                await().atMost(JobTopics.PATIENCE)
+                        .pollInSameThread()
+                        .untilAsserted(() -> assertThat(topics.json("summaries"))
+                                .anySatisfy(summary -> {
+                                    assertThat(summary.path("query").asText()).isEqualTo("twice.x");
+                                    assertThat(summary.path("coverage").asDouble())
+                                            .isEqualTo(1);
+                                    assertThat(summary.at("/first/value").asDouble())
+                                            .isEqualTo(200);
+                                }));
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
         }

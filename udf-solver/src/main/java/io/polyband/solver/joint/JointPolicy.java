@@ -31,12 +31,6 @@ import org.jspecify.annotations.Nullable;
  * Where other shards read its items too, that solve goes on step by step as their answers come.
  */
 public final class JointPolicy implements Policy, Bargainer {
-    /** For how many memories a new band is expected to pay. */
-    private static final double HORIZON = 0.55;
-
-    /** Band messages may exceed the ticks that they have saved by this share of the refreshes. */
-    private static final double ALLOWANCE = 0.02;
-
     /** In shares of the time between two solves: when a shard joins another's, and when it stops waiting for answers. */
     private static final double EARLIEST = 0.5;
 
@@ -47,6 +41,7 @@ public final class JointPolicy implements Policy, Bargainer {
     private final Map<Object, Constraint> constraints = new LinkedHashMap<>();
     private final List<Constraint> stale = new ArrayList<>();
     private final List<PricedItem> sending = new ArrayList<>();
+    private final Thrift thrift = new Thrift();
     private final Cadence cadence = new Cadence();
     private final Sensitivity gauge = new Sensitivity();
     private final Repair repair = new Repair(gauge, this::send);
@@ -63,9 +58,6 @@ public final class JointPolicy implements Policy, Bargainer {
     private long unpriced;
 
     private long recomputations;
-
-    /** Messages saved against sending every change. While it is negative, no band is loosened. */
-    private double credit;
 
     /** A policy to which one result costs as much as {@code resultCost} messages. */
     public JointPolicy(double resultCost) {
@@ -143,7 +135,7 @@ public final class JointPolicy implements Policy, Bargainer {
         boolean hadValue = source.hasValue();
         source.statement = statement;
         source.value = statement.value();
-        credit += before == null ? 2 : statement.changes() - 1 + ALLOWANCE;
+        thrift.earn(before, statement);
         if (before != null) {
             source.movement.observe(before, statement);
             if (statement.isRefresh()) {
@@ -164,7 +156,7 @@ public final class JointPolicy implements Policy, Bargainer {
                     markStale(source.readers.query(index));
                 }
             }
-            if (isWorthRestoring(source)) {
+            if (thrift.isWorthRestoring(source)) {
                 send(source);
             }
         }
@@ -184,7 +176,7 @@ public final class JointPolicy implements Policy, Bargainer {
         boolean measured = false;
         for (Constraint constraint : stale) {
             if (constraint.stale && constraint.missing == 0 && constraint.hasBands()) {
-                repair.enforce(constraint, HORIZON);
+                repair.enforce(constraint, Thrift.HORIZON);
                 measured = true;
             }
             constraint.stale = false;
@@ -283,7 +275,7 @@ public final class JointPolicy implements Policy, Bargainer {
     private void adopt(PricedItem source) {
         source.anchor = source.value;
         source.reach = source.idealReach;
-        if (source.provisional || isWorthChanging(source)) {
+        if (source.provisional || thrift.isWorthChanging(source)) {
             source.band = source.idealBand;
             send(source);
         } else if (source.elsewhere.band() < source.band) {
@@ -291,33 +283,6 @@ public final class JointPolicy implements Policy, Bargainer {
             source.yields = !source.sending;
             send(source);
         }
-    }
-
-    /** Whether the ideal band beats the one in force, counting refreshes and the load on the item's queries. */
-    private boolean isWorthChanging(PricedItem source) {
-        double current = Math.min(source.sent.at(source.value), source.elsewhere.band());
-        double ideal = source.idealBand;
-        if (ideal == current || (ideal > current && credit < 0)) {
-            return false;
-        }
-        if (current == 0 && !source.movement.isKnown()) {
-            return true;
-        }
-        double gain = source.movement.messages(current)
-                - source.movement.messages(ideal)
-                + source.price() * (current - ideal);
-        return HORIZON * gain > (ideal > current ? 1 : Repair.TIGHTENING_COST);
-    }
-
-    /** Whether a source that has narrowed its own band should be given a range around its new value. */
-    private boolean isWorthRestoring(PricedItem source) {
-        double own = source.sent.at(source.value);
-        // Another shard may have asked it to narrow faster.
-        double current =
-                source.shared ? Math.min(own, requireNonNull(source.statement).band()) : own;
-        return own < source.band
-                && credit >= 0
-                && HORIZON * (source.movement.messages(current) - source.movement.messages(source.band)) > 1;
     }
 
     /** Sends tighter bands first, so that no query is overloaded in between. */
@@ -333,7 +298,7 @@ public final class JointPolicy implements Policy, Bargainer {
             if (!band.equals(source.sent)) {
                 source.sent = band;
                 source.band = band.width();
-                credit -= follows ? 0 : 1;
+                thrift.spend(follows ? 0 : 1);
                 bands.accept(source.name, band);
             }
         }
