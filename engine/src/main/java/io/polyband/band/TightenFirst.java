@@ -31,9 +31,9 @@ public final class TightenFirst {
         Band band = proposal.band();
         boolean tightens = band != null && stated != null && !keeps(stated, band);
         unstated.compute(proposal.item(), (item, old) -> tightens ? band : null);
-        if (band != null
-                && !tightens
-                && band.width() > passedWidths.getOrDefault(proposal.item(), Double.POSITIVE_INFINITY)) {
+        // Before its first proposal, an item may have the band that a restore gave it.
+ double inForce = stated == null ? Double.POSITIVE_INFINITY : stated.band();
+ if (band != null && !tightens && band.width() > passedWidths.getOrDefault(proposal.item(), inForce)) {
             heldSince = held.isEmpty() ? now : heldSince;
             held.put(proposal.item(), proposal);
         } else {

@@ -16,8 +16,7 @@ class TightenFirstTest {
     @BeforeEach
     void tightenOneAndWidenAnother() {
         propose("x", 2, 0);
-        propose("y", 2, 0);
-        passed.clear();
+        propose("y", 2, 0); order.release(0); passed.clear();
         propose("y", 3, 2);
         propose("x", 1, 2);
         order.release(0);
@@ -50,7 +49,15 @@ class TightenFirstTest {
         assertThat(passed).extracting(Proposal::band).containsExactly(Band.fixed(1), Band.fixed(0.5));
     }
 
-    private void propose(String item, double band, double inForce) {
+    @Test
+ void aFirstBandThatIsWiderThanARestoredOneWaitsToo() {
+ propose("restored", 3, 2);
+ order.release(1);
+
+ assertThat(passed).extracting(Proposal::item).containsExactly("x");
+ }
+
+ private void propose(String item, double band, double inForce) {
         order.accept(new Proposal(item, 0, Band.fixed(band), 0), stated(item, inForce), 0);
     }
 

@@ -43,8 +43,10 @@ final class Written {
         countsFrom = punctual ? tick.ts() : Long.MAX_VALUE;
     }
 
-    @Override
-    public String toString() {
+    /** Makes it no tick at all, since it was gone before a run without state could read it. */
+ void precedeStart() { countsFrom = Long.MAX_VALUE; }
+
+ @Override public String toString() {
         return "%s in partition %d from %d".formatted(row == null ? tick : row.cells(), rank, countsFrom);
     }
 

@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Runs a family of two items over two sizes of simulated fleet, each in a process with a 4 GB heap. */
+/** Runs a family of two items over two sizes of simulated fleet, each in a process of its own. */
 @Command(name = "fleet", description = "CPU and heap of 1,000,000 instances beside those of 100,000. Needs no data.")
 public final class FleetBenchmark implements Callable<Integer> {
     private static final long START = 1_700_000_000_000L;
@@ -42,8 +42,10 @@ public final class FleetBenchmark implements Callable<Integer> {
     @Option(names = "--ticks", paramLabel = "N", description = "How many are timed (default: ${DEFAULT-VALUE}).")
     long timed = 30_000_000;
 
-    @Override
-    public Integer call() throws IOException {
+    @Option(names = "--heap", paramLabel = "SIZE", description = "The job's heap (default: ${DEFAULT-VALUE}).")
+ String heap = "4g";
+
+ @Override public Integer call() throws IOException {
         MarkdownTable table = new MarkdownTable(
                 "Instances", "Until all have bands, s", "CPU µs a tick", "Forwarded of 1,000 ticks", "Live heap, MB");
         for (int instances : sizes) {
@@ -59,7 +61,7 @@ public final class FleetBenchmark implements Callable<Integer> {
         Config config = ConfigFile.parse(yaml, List.of());
         Topics.ensure(config);
         Pumps pumps = new Pumps(instances);
-        try (JobProcess job = new JobProcess("4g", yaml, false)) {
+        try (JobProcess job = new JobProcess(heap, yaml, false)) {
             long began = System.nanoTime();
             pumps.send(config, 2L * instances);
             job.await(config, stats -> stats.resting() && stats.bandUpdates() >= 2L * instances);

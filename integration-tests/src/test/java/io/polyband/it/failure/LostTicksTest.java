@@ -156,7 +156,7 @@ class LostTicksTest {
     }
 
     @Test
-    void aJobStartsWithAWarningWhereTheLateTopicCannotBeCreated() {
+    void aJobStartsWithAWarningWhereNoNewTopicCanBeCreated() {
         Config before = SharedBroker.config(QUERIES);
         Topics.ensure(
                 before.kafka(),
@@ -172,9 +172,7 @@ class LostTicksTest {
         Config config = SharedBroker.config(QUERIES, "name=" + before.name(), "kafka.replication-factor=2");
         assertThat(Topics.ensure(config))
                 .flatMap(Topics.Outcome::warnings)
-                .singleElement()
-                .asString()
-                .contains(config.name() + ".late cannot be created");
+                .satisfiesExactly(late -> assertThat(late).contains(config.name() + ".late cannot be created"), summaries -> assertThat(summaries).contains(config.name() + ".summaries cannot be created"));
 
         try (RunningJob job = RunningJob.start(config);
                 JobTopics topics = new JobTopics(config)) {
