@@ -30,9 +30,10 @@ public record Progress(long at, long latest, List<Integer> topicSizes, List<Part
      * Ticks that were deleted unread.
      *
      * @param ranks the partitions in which a loss was found since the previous report
-     * @param until lost ticks may be as late as this
+     * @param until lost ticks may be as late as this, as far as the ticks after the gaps show
+     * @param utmost no tick that was lost in those partitions can be later, by the wall clock
      */
-    public record Loss(List<Integer> ranks, long until) implements Serializable {
-        public static final Loss NONE = new Loss(List.of(), TickClock.NONE);
+    public record Loss(List<Integer> ranks, long until, long utmost) implements Serializable {
+        public static final Loss NONE = new Loss(List.of(), TickClock.NONE, TickClock.NONE);
     }
 }

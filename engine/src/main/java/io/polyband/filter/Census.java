@@ -26,6 +26,10 @@ public final class Census {
     private static final double SPARE = 1.2;
 
     private static final int LEAST_ROOM = 64;
+
+ /** No family has this signature. */
+ private static final String ANY = "";
+
     private static final String MISSED =
             "ticks were lost (deleted unread, or dropped), so a row may be missing until forget-after has passed";
 
@@ -87,7 +91,12 @@ public final class Census {
     private final Filter filter;
     private final Collection<HeldItem> items;
     private final List<Open> families = new ArrayList<>();
-    private Map<String, Long> saved = Map.of();
+    /** By signature, what the families of the last run have missed, until this run has opened its own. */
+ private final Map<String, Long> saved = new HashMap<>();
+
+ /** What a family has missed that is yet to be added. */
+ private long missedByAny = Long.MIN_VALUE;
+
     private int members;
 
     /** No row ends, and no doubt, before this time. */
@@ -103,10 +112,7 @@ public final class Census {
         Open family = new Open(
                 roll, shards, LEAST_ROOM + (long) (SPARE * roll.patterns().capacity() / lanes));
         FilterTimes times = filter.times();
-        miss(
-                family,
-                times.missed()
-                        .getOrDefault(roll.patterns().signature(), Math.max(times.droppedUntil(), times.lostUntil())));
+ miss(family, times.missed().getOrDefault(roll.patterns().signature(), Math.max(times.droppedUntil(), missedByAny)));
         families.add(family);
         for (HeldItem item : List.copyOf(items)) {
             enrol(item, family);
@@ -128,17 +134,22 @@ public final class Census {
 
     /** Lets go of what was saved for families that have not been opened again. */
     public void forgetSaved() {
-        saved = Map.of();
+        saved.clear();
     }
 
     void restore(Map<String, Long> missed) {
-        saved = missed;
-    }
+        saved.putAll(missed);
+ missedByAny = Math.max(filter.times().lostUntil(), missed.getOrDefault(ANY, Long.MIN_VALUE));
+ saved.remove(ANY); }
+
+ /** Whether families that were saved have yet to be opened again. Any item may be one of theirs. */
+ boolean awaitsFamilies() { return !saved.isEmpty(); }
 
     Map<String, Long> missed() {
         Map<String, Long> missed = new HashMap<>(saved);
         families.forEach(family -> missed.put(family.roll.patterns().signature(), family.missedUntil));
-        return missed;
+ if (missedByAny != Long.MIN_VALUE) { missed.put(ANY, missedByAny); }
+ return missed;
     }
 
     boolean wants(String item) {
@@ -157,6 +168,8 @@ public final class Census {
 
     /** Notes that a tick up to this time may have shown a row that is not known. */
     public void miss(long until) {
+ missedByAny = Math.max(missedByAny, until);
+ saved.replaceAll((signature, before) -> Math.max(before, until));
         families.forEach(family -> miss(family, until));
     }
 

@@ -279,8 +279,8 @@ public final class Filter {
     /** Holds the item of a first tick, or drops the tick. */
     private @Nullable HeldItem admit(Tick tick) {
         boolean wanted = census.wants(tick.item());
-        if (wanted ? census.hasRoom() : unwatched < settings.maxUnwatched()) {
-            return hold(tick.item(), wanted ? census.missedUntil() : droppedUntil);
+        if (wanted ? census.hasRoom() : unwatched < settings.maxUnwatched() || census.awaitsFamilies()) {
+            return hold(tick.item(), wanted ? Math.min(census.missedUntil(), droppedUntil) : droppedUntil);
         }
         droppedUntil = Math.max(droppedUntil, tick.ts());
         if (wanted) {

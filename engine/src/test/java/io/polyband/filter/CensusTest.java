@@ -1,5 +1,7 @@
 package io.polyband.filter;
 
+import java.util.stream.IntStream;
+import java.util.Map;
 import java.util.ArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import io.polyband.query.Bound;
@@ -23,15 +25,14 @@ class CensusTest {
     private final List<RowChange> rows = new ArrayList<>();
     private final Set<String> read = new HashSet<>();
 
-    @BeforeEach
-    void open() {
+    private void open() {
         Query total = new Query("total", "sum(`{pump}.kw`)", Bound.absolute(1), null, List.of()).checked(From.ticks(true, FORGET_AFTER), Definitions.NONE);
         filter.advance(0);
         filter.census().open(Census.Roll.of(0, new Family(total)), new OneShard(), 1);
     }
 
     @Test
-    void aRowEndsAtItsTimeEvenIfItsNextTickIsInTheSameEpoch() {
+    void aRowEndsAtItsTimeEvenIfItsNextTickIsInTheSameEpoch() { open();
         filter.offer(new Tick("a.kw", 10, 1), 0);
         filter.offer(new Tick("a.kw", 500, 1), 0);
         filter.offer(new Tick("a.volts", 20, 1), 0);
@@ -41,7 +42,7 @@ class CensusTest {
     }
 
     @Test
-    void aLossCastsDoubtUntilAnyRowThatItHidWouldHaveBeenForgotten() {
+    void aLossCastsDoubtUntilAnyRowThatItHidWouldHaveBeenForgotten() { open();
         filter.lose(List.of(0), 50);
         filter.advance(1_000);
 
@@ -49,7 +50,7 @@ class CensusTest {
     }
 
     @Test
-    void devicesThatComeAndGoDoNotPileUp() {
+    void devicesThatComeAndGoDoNotPileUp() { open();
         for (int pump = 1; pump <= 1_000; pump++) {
             filter.offer(new Tick("p" + pump + ".kw", pump * FORGET_AFTER, 1), 0);
             filter.advance(pump * FORGET_AFTER);
@@ -59,7 +60,30 @@ class CensusTest {
         assertThat(rows).noneMatch(RowChange::isDoubt).filteredOn(RowChange::adds).hasSize(1_000);
     }
 
-    private final class OneShard implements Census.Shards {
+    @Test
+ void aLossThatIsFoundBeforeARestoredFamilyOpensCastsDoubtToo() {
+ restore();
+ filter.lose(List.of(0), 50);
+ open();
+
+ assertThat(rows).singleElement().matches(RowChange::isDoubt);
+ }
+
+ @Test
+ void devicesThatTickBeforeARestoredFamilyOpensAreNotDropped() {
+ restore();
+ IntStream.range(0, 3 * ROOM).forEach(pump -> filter.offer(new Tick("p" + pump + ".kw", 10, 1), 0));
+ open();
+ filter.advance(10);
+
+ assertThat(rows).hasSize(3 * ROOM).noneMatch(RowChange::isDoubt);
+ }
+
+ private void restore() {
+ filter.restore(new FilterTimes(0, Long.MIN_VALUE, Long.MIN_VALUE, Map.of("{0}.kw", Long.MIN_VALUE)));
+ }
+
+ private final class OneShard implements Census.Shards {
         @Override
         public int count() { return 1; }
 

@@ -10,11 +10,13 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SimulationTest {
+ private static final long TOPIC_REMADE_DURING_A_RESTORE = 187;
+
 
     @Test
     void noResultIsFalseNoPunctualTickIsLateAndTheClockMovesOn() {
         Map<Count, Long> totals = new EnumMap<>(Count.class);
-        LongStream.rangeClosed(1, 150)
+        LongStream.concat(LongStream.rangeClosed(1, 150), LongStream.of(TOPIC_REMADE_DURING_A_RESTORE))
                 .forEach(seed -> assertThatCode(() ->
                                 Simulation.run(seed).forEach((what, count) -> totals.merge(what, count, Long::sum)))
                         .as("seed " + seed)
