@@ -229,7 +229,11 @@ public final class Census {
             own += shardsOf(item, member.family).length;
         }
         if (own == requireNonNull(item.member).family.shards.subscriptions(item.name)) {
-            filter.evict(item);
+            for (Member member = item.member; member != null; member = member.next) {
+ // A late tick of the item may be older than the one that is let go.
+ member.family.missedUntil = Math.max(member.family.missedUntil, item.ts);
+ }
+ filter.evict(item);
             strike(item, family -> true);
         }
     }
