@@ -109,11 +109,12 @@ final class MadeUpKafka {
     /** Forgets what became of the ticks that a run from this checkpoint will read again. */
     void rewind(Checkpoint to) {
  unopened.clear();
- if (to.time == TickClock.NONE && to.bookmarks.values().stream().allMatch(bookmark -> bookmark.offset() < 0)) { unopened.addAll(ranks()); everyTick.forEach(Written::precedeStart); }
+ if (to.time == TickClock.NONE && to.bookmarks.values().stream().allMatch(bookmark -> bookmark.offset() < 0)) { everyTick.forEach(Written::precedeStart); }
         for (int rank : ranks()) {
             Bookmark bookmark = to.bookmarks.get(rank);
             long offset = bookmark != null && isCurrent(rank, bookmark) ? Math.max(0, bookmark.offset()) : 0;
             log(rank).ticks.stream().skip(offset).forEach(Written::unread);
+ if (to.time == TickClock.NONE && (bookmark == null || bookmark.offset() < 0)) { unopened.add(rank); }
         }
     }
 
