@@ -32,8 +32,8 @@ public final class TightenFirst {
         boolean tightens = band != null && stated != null && !keeps(stated, band);
         unstated.compute(proposal.item(), (item, old) -> tightens ? band : null);
         // Before its first proposal, an item may have the band that a restore gave it.
- double inForce = stated == null ? Double.POSITIVE_INFINITY : stated.band();
- if (band != null && !tightens && band.width() > passedWidths.getOrDefault(proposal.item(), inForce)) {
+        double inForce = stated == null ? Double.POSITIVE_INFINITY : stated.band();
+        if (band != null && !tightens && band.width() > passedWidths.getOrDefault(proposal.item(), inForce)) {
             heldSince = held.isEmpty() ? now : heldSince;
             held.put(proposal.item(), proposal);
         } else {

@@ -125,6 +125,11 @@ public final class ReaderProgress {
                 losses.add(partition.rank());
             }
         }
-        return new Progress(now, latest, topicSizes, reports, new Progress.Loss(losses, lostUntil, losses.isEmpty() ? TickClock.NONE : now + settings.maxAhead()));
+        return new Progress(
+                now,
+                latest,
+                topicSizes,
+                reports,
+                new Progress.Loss(losses, lostUntil, losses.isEmpty() ? TickClock.NONE : now + settings.maxAhead()));
     }
 }

@@ -27,8 +27,8 @@ public final class Census {
 
     private static final int LEAST_ROOM = 64;
 
- /** No family has this signature. */
- private static final String ANY = "";
+    /** No family has this signature. */
+    private static final String ANY = "";
 
     private static final String MISSED =
             "ticks were lost (deleted unread, or dropped), so a row may be missing until forget-after has passed";
@@ -92,10 +92,10 @@ public final class Census {
     private final Collection<HeldItem> items;
     private final List<Open> families = new ArrayList<>();
     /** By signature, what the families of the last run have missed, until this run has opened its own. */
- private final Map<String, Long> saved = new HashMap<>();
+    private final Map<String, Long> saved = new HashMap<>();
 
- /** What a family has missed that is yet to be added. */
- private long missedByAny = Long.MIN_VALUE;
+    /** What a family has missed that is yet to be added. */
+    private long missedByAny = Long.MIN_VALUE;
 
     private int members;
 
@@ -112,7 +112,9 @@ public final class Census {
         Open family = new Open(
                 roll, shards, LEAST_ROOM + (long) (SPARE * roll.patterns().capacity() / lanes));
         FilterTimes times = filter.times();
- miss(family, times.missed().getOrDefault(roll.patterns().signature(), Math.max(times.droppedUntil(), missedByAny)));
+        miss(
+                family,
+                times.missed().getOrDefault(roll.patterns().signature(), Math.max(times.droppedUntil(), missedByAny)));
         families.add(family);
         for (HeldItem item : List.copyOf(items)) {
             enrol(item, family);
@@ -139,17 +141,22 @@ public final class Census {
 
     void restore(Map<String, Long> missed) {
         saved.putAll(missed);
- missedByAny = Math.max(filter.times().lostUntil(), missed.getOrDefault(ANY, Long.MIN_VALUE));
- saved.remove(ANY); }
+        missedByAny = Math.max(filter.times().lostUntil(), missed.getOrDefault(ANY, Long.MIN_VALUE));
+        saved.remove(ANY);
+    }
 
- /** Whether families that were saved have yet to be opened again. Any item may be one of theirs. */
- boolean awaitsFamilies() { return !saved.isEmpty(); }
+    /** Whether families that were saved have yet to be opened again. Any item may be one of theirs. */
+    boolean awaitsFamilies() {
+        return !saved.isEmpty();
+    }
 
     Map<String, Long> missed() {
         Map<String, Long> missed = new HashMap<>(saved);
         families.forEach(family -> missed.put(family.roll.patterns().signature(), family.missedUntil));
- if (missedByAny != Long.MIN_VALUE) { missed.put(ANY, missedByAny); }
- return missed;
+        if (missedByAny != Long.MIN_VALUE) {
+            missed.put(ANY, missedByAny);
+        }
+        return missed;
     }
 
     boolean wants(String item) {
@@ -168,8 +175,8 @@ public final class Census {
 
     /** Notes that a tick up to this time may have shown a row that is not known. */
     public void miss(long until) {
- missedByAny = Math.max(missedByAny, until);
- saved.replaceAll((signature, before) -> Math.max(before, until));
+        missedByAny = Math.max(missedByAny, until);
+        saved.replaceAll((signature, before) -> Math.max(before, until));
         families.forEach(family -> miss(family, until));
     }
 
@@ -230,10 +237,10 @@ public final class Census {
         }
         if (own == requireNonNull(item.member).family.shards.subscriptions(item.name)) {
             for (Member member = item.member; member != null; member = member.next) {
- // A late tick of the item may be older than the one that is let go.
- member.family.missedUntil = Math.max(member.family.missedUntil, item.ts);
- }
- filter.evict(item);
+                // A late tick of the item may be older than the one that is let go.
+                member.family.missedUntil = Math.max(member.family.missedUntil, item.ts);
+            }
+            filter.evict(item);
             strike(item, family -> true);
         }
     }

@@ -16,7 +16,9 @@ class TightenFirstTest {
     @BeforeEach
     void tightenOneAndWidenAnother() {
         propose("x", 2, 0);
-        propose("y", 2, 0); order.release(0); passed.clear();
+        propose("y", 2, 0);
+        order.release(0);
+        passed.clear();
         propose("y", 3, 2);
         propose("x", 1, 2);
         order.release(0);
@@ -50,14 +52,14 @@ class TightenFirstTest {
     }
 
     @Test
- void aFirstBandThatIsWiderThanARestoredOneWaitsToo() {
- propose("restored", 3, 2);
- order.release(1);
+    void aFirstBandThatIsWiderThanARestoredOneWaitsToo() {
+        propose("restored", 3, 2);
+        order.release(1);
 
- assertThat(passed).extracting(Proposal::item).containsExactly("x");
- }
+        assertThat(passed).extracting(Proposal::item).containsExactly("x");
+    }
 
- private void propose(String item, double band, double inForce) {
+    private void propose(String item, double band, double inForce) {
         order.accept(new Proposal(item, 0, Band.fixed(band), 0), stated(item, inForce), 0);
     }
 

@@ -1,10 +1,9 @@
 package io.polyband.clock;
 
-import static org.assertj.core.api.Assertions.tuple;
-
 import static io.polyband.clock.Desk.IDLE_AFTER;
 import static io.polyband.clock.TickClock.NONE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import java.util.List;
 import java.util.stream.LongStream;
@@ -185,7 +184,9 @@ class TickClockTest {
         desk.remake(1);
         desk.run(2_000, () -> desk.write(0, desk.wall));
 
-        assertThat(desk.losses).extracting(Progress.Loss::ranks, Progress.Loss::until).containsExactly(tuple(List.of(0, 1), NONE));
+        assertThat(desk.losses)
+                .extracting(Progress.Loss::ranks, Progress.Loss::until)
+                .containsExactly(tuple(List.of(0, 1), NONE));
         assertThat(desk.partition(0).bookmark()).isEqualTo(new Bookmark("second", 200));
         assertThat(desk.clock.time()).isGreaterThan(desk.wall - LATENESS - 20);
     }
@@ -303,7 +304,9 @@ class TickClockTest {
         desk.write(0, 9_000);
         desk.read(10);
 
-        assertThat(desk.losses).extracting(Progress.Loss::ranks, Progress.Loss::until).containsExactly(tuple(List.of(0), 8_999L));
+        assertThat(desk.losses)
+                .extracting(Progress.Loss::ranks, Progress.Loss::until)
+                .containsExactly(tuple(List.of(0), 8_999L));
     }
 
     @Test

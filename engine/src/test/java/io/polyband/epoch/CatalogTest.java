@@ -1,17 +1,19 @@
 package io.polyband.epoch;
 
-import io.polyband.query.Bound;
-import io.polyband.definition.Definitions;
-import io.polyband.family.FamilyChange;
-import io.polyband.query.From;
-import java.util.List;
-import io.polyband.query.Query;
-import io.polyband.query.QueryChange;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.polyband.definition.Definitions;
+import io.polyband.family.FamilyChange;
+import io.polyband.query.Bound;
+import io.polyband.query.From;
+import io.polyband.query.Query;
+import io.polyband.query.QueryChange;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class CatalogTest {
-    private static final Query FAMILY = new Query("p.{i}", "`{i}.x`", Bound.absolute(1), null, List.of()).checked(From.ticks(false, From.NEVER), Definitions.NONE);
+    private static final Query FAMILY = new Query("p.{i}", "`{i}.x`", Bound.absolute(1), null, List.of())
+            .checked(From.ticks(false, From.NEVER), Definitions.NONE);
 
     private final Catalog catalog = started(Catalog.Saved.NONE);
 
@@ -48,7 +50,8 @@ class CatalogTest {
         Catalog before = new Catalog(List.of(FAMILY), List.of(), Catalog.Saved.NONE);
         before.start(null);
 
-        assertThat(started(before.state()).take(1).families()).containsExactly(new FamilyChange(0, FAMILY, null), FamilyChange.close(0));
+        assertThat(started(before.state()).take(1).families())
+                .containsExactly(new FamilyChange(0, FAMILY, null), FamilyChange.close(0));
     }
 
     private static Catalog started(Catalog.Saved saved) {

@@ -1,7 +1,5 @@
 package io.polyband.benchmark.soak;
 
-import java.util.HashSet;
-import java.util.Set;
 import io.polyband.clock.Bookmark;
 import io.polyband.clock.Ranks;
 import io.polyband.clock.Survey;
@@ -13,8 +11,10 @@ import io.polyband.filter.Tick;
 import io.polyband.query.QueryChange;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** The topics of one simulation, and the true wall clock. */
@@ -35,8 +35,8 @@ final class MadeUpKafka {
     private final List<List<Log>> topics = new ArrayList<>();
     private final int[] generations;
 
- /** The partitions that a run without state has yet to read for the first time. */
- private final Set<Integer> unopened = new HashSet<>();
+    /** The partitions that a run without state has yet to read for the first time. */
+    private final Set<Integer> unopened = new HashSet<>();
 
     /** By run, the latest time that its statistics have shown. */
     private final Map<Long, Long> announced = new HashMap<>();
@@ -45,8 +45,9 @@ final class MadeUpKafka {
         generations = new int[topicCount + 1];
         for (int topic = 0; topic <= topicCount; topic++) {
             topics.add(new ArrayList<>());
-            remake(topic, topic == topicCount ? 1 : (int) dice.between(1, 4)); }
- unopened.addAll(ranks());
+            remake(topic, topic == topicCount ? 1 : (int) dice.between(1, 4));
+        }
+        unopened.addAll(ranks());
     }
 
     void addPartition(int topic) {
@@ -108,20 +109,28 @@ final class MadeUpKafka {
 
     /** Forgets what became of the ticks that a run from this checkpoint will read again. */
     void rewind(Checkpoint to) {
- unopened.clear();
- if (to.time == TickClock.NONE && to.bookmarks.values().stream().allMatch(bookmark -> bookmark.offset() < 0)) { everyTick.forEach(Written::precedeStart); }
+        unopened.clear();
+        if (to.time == TickClock.NONE && to.bookmarks.values().stream().allMatch(bookmark -> bookmark.offset() < 0)) {
+            everyTick.forEach(Written::precedeStart);
+        }
         for (int rank : ranks()) {
             Bookmark bookmark = to.bookmarks.get(rank);
             long offset = bookmark != null && isCurrent(rank, bookmark) ? Math.max(0, bookmark.offset()) : 0;
             log(rank).ticks.stream().skip(offset).forEach(Written::unread);
- if (to.time == TickClock.NONE && (bookmark == null || bookmark.offset() < 0)) { unopened.add(rank); }
+            if (to.time == TickClock.NONE && (bookmark == null || bookmark.offset() < 0)) {
+                unopened.add(rank);
+            }
         }
     }
 
     /** A run without state starts at whatever is the oldest record when it first reads a partition. */
- void open(int rank) { if (unopened.remove(rank)) { log(rank).ticks.subList(0, log(rank).start).forEach(Written::precedeStart); } }
+    void open(int rank) {
+        if (unopened.remove(rank)) {
+            log(rank).ticks.subList(0, log(rank).start).forEach(Written::precedeStart);
+        }
+    }
 
- /** Makes a result readable. */
+    /** Makes a result readable. */
     void publish(Result result) {
         long horizon = announced.getOrDefault(result.run(), TickClock.NONE);
         if (result.ts() <= horizon) {

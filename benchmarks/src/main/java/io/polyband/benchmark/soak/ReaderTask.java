@@ -114,8 +114,10 @@ final class ReaderTask extends Task {
             partition.lose(Bookmark.BEGINNING);
             return;
         }
-        if (bookmark.offset() < 0) { setting.kafka().open(partition.rank()); }
- int from = (int) Math.max(log.start, bookmark.offset());
+        if (bookmark.offset() < 0) {
+            setting.kafka().open(partition.rank());
+        }
+        int from = (int) Math.max(log.start, bookmark.offset());
         int to = (int) Math.min(log.ticks.size(), from + setting.dice().between(0, most));
         for (Written written : log.ticks.subList(from, to)) {
             partition.tick(written.tick.ts(), now);

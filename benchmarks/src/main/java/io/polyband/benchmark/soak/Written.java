@@ -44,9 +44,12 @@ final class Written {
     }
 
     /** Makes it no tick at all, since it was gone before a run without state could read it. */
- void precedeStart() { countsFrom = Long.MAX_VALUE; }
+    void precedeStart() {
+        countsFrom = Long.MAX_VALUE;
+    }
 
- @Override public String toString() {
+    @Override
+    public String toString() {
         return "%s in partition %d from %d".formatted(row == null ? tick : row.cells(), rank, countsFrom);
     }
 

@@ -37,7 +37,12 @@ public final class BookBenchmark implements Callable<Integer> {
     private static final int SYMBOLS = 2_000;
     private static final int TRADES_A_SECOND = 1_000;
     private static final double STEP = 1e-4;
+    private static final Duration SETTLING = Duration.ofSeconds(3);
     private static final Duration WARM_UP = Duration.ofSeconds(60);
+
+    /** The producer shares the cores, so it wakes only this often. */
+    private static final int SEND_EVERY_MS = 20;
+
     private static final Duration WINDOW = Duration.ofSeconds(30);
     private static final String CONFIG = """
             name: book
@@ -51,8 +56,8 @@ public final class BookBenchmark implements Callable<Integer> {
     @Mixin
     DataOption data = new DataOption();
 
-    @Option(names = "--rates", split = ",", paramLabel = "N", description = "Ticks a second (default: 1000,10000).")
-    List<Integer> rates = List.of(1_000, 10_000);
+    @Option(names = "--rates", split = ",", paramLabel = "N", description = "Ticks a second (default: 1000).")
+    List<Integer> rates = List.of(1_000);
 
     @Option(
             names = "--cases",
@@ -83,6 +88,7 @@ public final class BookBenchmark implements Callable<Integer> {
         boolean sql = !name.equals("joint");
         try (Desk desk = new Desk(config);
                 JobProcess job = new JobProcess("4g", yaml, sql)) {
+            awaitLoaded(config);
             desk.run(WARM_UP, rate);
             Duration cpu = job.cpu();
             long results = results(config);
@@ -103,6 +109,13 @@ public final class BookBenchmark implements Callable<Integer> {
                     MarkdownTable.decimal(perSecond, 0),
                     MarkdownTable.decimal(behind, 1),
                     inspected[0]);
+        }
+    }
+
+    /** The market opens once every account has a value, and results have ceased. */
+    private static void awaitLoaded(Config config) {
+        for (long before = -1, now = 0; now < ACCOUNTS || now > before; before = now, now = results(config)) {
+            LockSupport.parkNanos(SETTLING.toNanos());
         }
     }
 
@@ -140,7 +153,9 @@ public final class BookBenchmark implements Callable<Integer> {
         void run(Duration time, int rate) {
             long start = System.currentTimeMillis();
             for (long millis = 0; millis < time.toMillis(); millis++) {
-                LockSupport.parkUntil(start + millis);
+                if (millis % SEND_EVERY_MS == 0) {
+                    LockSupport.parkUntil(start + millis + SEND_EVERY_MS);
+                }
                 for (long tick = millis * rate / 1_000; tick < (millis + 1) * rate / 1_000; tick++) {
                     tick(random.nextInt(SYMBOLS), start + millis);
                 }

@@ -43,9 +43,10 @@ public final class FleetBenchmark implements Callable<Integer> {
     long timed = 30_000_000;
 
     @Option(names = "--heap", paramLabel = "SIZE", description = "The job's heap (default: ${DEFAULT-VALUE}).")
- String heap = "4g";
+    String heap = "4g";
 
- @Override public Integer call() throws IOException {
+    @Override
+    public Integer call() throws IOException {
         MarkdownTable table = new MarkdownTable(
                 "Instances", "Until all have bands, s", "CPU µs a tick", "Forwarded of 1,000 ticks", "Live heap, MB");
         for (int instances : sizes) {

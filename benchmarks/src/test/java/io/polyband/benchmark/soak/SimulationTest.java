@@ -10,8 +10,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class SimulationTest {
- private static final long TOPIC_REMADE_DURING_A_RESTORE = 187;
-
+    private static final long TOPIC_REMADE_DURING_A_RESTORE = 187;
 
     @Test
     void noResultIsFalseNoPunctualTickIsLateAndTheClockMovesOn() {

@@ -172,7 +172,9 @@ class LostTicksTest {
         Config config = SharedBroker.config(QUERIES, "name=" + before.name(), "kafka.replication-factor=2");
         assertThat(Topics.ensure(config))
                 .flatMap(Topics.Outcome::warnings)
-                .satisfiesExactly(late -> assertThat(late).contains(config.name() + ".late cannot be created"), summaries -> assertThat(summaries).contains(config.name() + ".summaries cannot be created"));
+                .satisfiesExactly(
+                        late -> assertThat(late).contains(config.name() + ".late cannot be created"),
+                        summaries -> assertThat(summaries).contains(config.name() + ".summaries cannot be created"));
 
         try (RunningJob job = RunningJob.start(config);
                 JobTopics topics = new JobTopics(config)) {
