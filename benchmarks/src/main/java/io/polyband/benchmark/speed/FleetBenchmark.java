@@ -8,6 +8,7 @@ import io.polyband.config.ConfigFile;
 import io.polyband.delivery.Totals;
 import io.polyband.filter.Tick;
 import io.polyband.provision.Topics;
+import io.polyband.record.Stats;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -64,14 +65,18 @@ public final class FleetBenchmark implements Callable<Integer> {
         Pumps pumps = new Pumps(instances);
         try (JobProcess job = new JobProcess(heap, yaml, false)) {
             long began = System.nanoTime();
-            pumps.send(config, 2L * instances);
-            job.await(config, stats -> stats.resting() && stats.bandUpdates() >= 2L * instances);
+            // The last instances to begin wait for a solve, which only further refreshes bring about.
+            long bands = 0;
+            while (bands < 2L * instances) {
+                bands = feed(job, config, pumps, 2L * instances).bandUpdates();
+            }
             double seconds = (double) (System.nanoTime() - began) / 1e9;
             System.err.printf("%d instances have their bands, in a heap of %d MB%n", instances, job.inspect()[0]);
             // A wider band holds from its item's next change, and the JIT compiler has to see some ticks too.
-            Totals before = feed(job, config, pumps, Math.max(4L * instances, timed / 5));
+            Totals before = feed(job, config, pumps, Math.max(4L * instances, timed / 5))
+                    .totals();
             Duration cpu = job.cpu();
-            Totals after = feed(job, config, pumps, timed);
+            Totals after = feed(job, config, pumps, timed).totals();
             double micros = (double) job.cpu().minus(cpu).toNanos() / 1e3 / (double) timed;
             long forwarded = after.refreshes() + after.notices() - before.refreshes() - before.notices();
             table.row(
@@ -83,10 +88,9 @@ public final class FleetBenchmark implements Callable<Integer> {
         }
     }
 
-    private static Totals feed(JobProcess job, Config config, Pumps pumps, long ticks) {
+    private static Stats feed(JobProcess job, Config config, Pumps pumps, long ticks) {
         pumps.send(config, ticks);
-        return job.await(config, stats -> stats.resting() && stats.totals().ticks() == pumps.sent)
-                .totals();
+        return job.await(config, stats -> stats.resting() && stats.totals().ticks() == pumps.sent);
     }
 
     /** Every item in turn takes a step of a random walk. */
