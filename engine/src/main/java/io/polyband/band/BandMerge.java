@@ -2,37 +2,60 @@ package io.polyband.band;
 
 import io.polyband.filter.Band;
 import io.polyband.filter.Statement;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each item the narrowest band that any shard proposes, which is safe for all. While a shard that reads the item
- * has yet to propose, its band is only ever tightened. Not thread-safe.
+ * has yet to propose, its band is only ever tightened.
+ *
+ * <p>It sends a band again until its source is seen to keep it. Each statement shows the band that its source has, so
+ * one that was lost, or overtaken by a wrong one, is noticed without any acknowledgement. Times are the wall clock's.
+ * Not thread-safe.
  */
 public final class BandMerge {
+    private static final int FIRST_RETRY_MS = 2_000;
+    private static final int LONGEST_RETRY_MS = 60_000;
 
-    private record Offer(int shard, Band band) {}
+    /** When a large fleet starts, bands are late because so many are under way. Sending all again would keep it so. */
+    static final int MOST_RETRIES = 250;
+
+    /** One shard's proposal, in a chain in the order of the shards. */
+    private record Offer(int shard, Band band, @Nullable Offer next) {
+        static @Nullable Offer with(@Nullable Offer chain, int shard, @Nullable Band band) {
+            if (chain != null && chain.shard < shard) {
+                return new Offer(chain.shard, chain.band, with(chain.next, shard, band));
+            }
+            Offer rest = chain != null && chain.shard == shard ? chain.next : chain;
+            return band == null ? rest : new Offer(shard, band, rest);
+        }
+    }
 
     private static final class Item {
         final String name;
-        /** In the order of their shards. */
-        List<Offer> proposals = List.of();
+
+        @Nullable
+        Offer offers;
 
         int shards;
 
-        @Nullable
-        Statement stated;
+        /** Of its newest statement. The band is NaN until there is one. */
+        double statedValue;
+
+        double statedBand = Double.NaN;
 
         /** Null until the first decision: after a restore the filter has a band that is not known here. */
         @Nullable
         Band chosen;
+
+        long retryAt;
+        int retryAfter = FIRST_RETRY_MS;
 
         Item(String name) {
             this.name = name;
@@ -40,12 +63,14 @@ public final class BandMerge {
     }
 
     private final Map<String, Item> items = new HashMap<>();
+    private final Set<Item> doubtful = new LinkedHashSet<>();
     private Set<Item> undecided = new LinkedHashSet<>();
 
     /** Hears an item's newest statement, and how many shards read it. */
     public void hear(Statement statement, int shards) {
-        Item item = items.computeIfAbsent(statement.item(), Item::new);
-        item.stated = statement;
+        Item item = named(statement.item());
+        item.statedValue = statement.value();
+        item.statedBand = statement.band();
         if (item.shards == 0 && shards > 0) {
             // The filter forgets the band of an item that no shard reads, even for a moment.
             item.chosen = null;
@@ -54,61 +79,91 @@ public final class BandMerge {
             item.shards = shards;
             undecided.add(item);
         }
+        double expected = item.chosen == null || shards == 0 ? item.statedBand : item.chosen.at(item.statedValue);
+        if (item.statedBand == expected) {
+            doubtful.remove(item);
+            item.retryAfter = FIRST_RETRY_MS;
+        } else if (item.statedBand > expected || statement.isRefresh()) {
+            doubtful.add(item);
+        }
     }
 
     public void accept(Proposal proposal) {
-        Item item = items.computeIfAbsent(proposal.item().intern(), Item::new);
-        List<Offer> offers = new ArrayList<>(item.proposals);
-        offers.removeIf(offer -> offer.shard() == proposal.shard());
-        Band band = proposal.band();
-        if (band != null) {
-            offers.add(new Offer(proposal.shard(), band));
-            offers.sort(Comparator.comparingInt(Offer::shard));
-        }
-        item.proposals = List.copyOf(offers);
+        Item item = named(proposal.item());
+        item.offers = Offer.with(item.offers, proposal.shard(), proposal.band());
         undecided.add(item);
     }
 
-    /** Whether it is known which band an item should have. */
-    public boolean hasChosen(String item) {
-        Item known = items.get(item);
-        return known != null && known.chosen != null;
-    }
-
-    /** Hands over each band that has changed, in the order of the proposals. */
-    public void decide(BiConsumer<String, Band> bands) {
+    /** Sends each band that has changed, in the order of the proposals. */
+    public void decide(long now, BiConsumer<String, Band> out) {
         if (!undecided.isEmpty()) {
-            undecided.forEach(item -> decide(item, bands));
+            undecided.forEach(item -> decide(item, now, out));
             undecided = new LinkedHashSet<>();
         }
     }
 
-    private void decide(Item item, BiConsumer<String, Band> bands) {
-        Statement stated = item.stated;
-        if (item.shards == 0 && item.proposals.isEmpty()) {
+    /** Sends again the bands that have been overdue the longest. */
+    public void retry(long now, BiConsumer<String, Band> out) {
+        List<Item> overdue = doubtful.stream()
+                .filter(item -> item.retryAt <= now)
+                .limit(MOST_RETRIES)
+                .toList();
+        for (Item item : overdue) {
+            item.retryAfter = Math.min(2 * item.retryAfter, LONGEST_RETRY_MS);
+            send(item, now, out);
+        }
+    }
+
+    /** Sends every band again, for when any may have been lost. A wider one is safe only with the tighter ones. */
+    public void resend(long now, BiConsumer<String, Band> out) {
+        items.values().forEach(item -> send(item, now, out));
+    }
+
+    private Item named(String name) {
+        Item known = items.get(name);
+        return known != null ? known : items.computeIfAbsent(name.intern(), Item::new);
+    }
+
+    private void decide(Item item, long now, BiConsumer<String, Band> out) {
+        if (item.shards == 0 && item.offers == null) {
             items.remove(item.name);
         }
-        if (stated == null) {
+        if (Double.isNaN(item.statedBand)) {
             return;
         }
-        Band kept = item.chosen == null ? Band.fixed(stated.band()) : item.chosen;
-        Band wanted = item.shards == 0
-                ? Band.EXACT
-                : item.proposals.stream()
-                        .map(Offer::band)
-                        .filter(band -> !band.equals(Band.ANY))
-                        .reduce(Band::within)
-                        .orElse(kept);
-        if (item.proposals.size() < item.shards) {
-            if (wanted.at(stated.value()) >= kept.at(stated.value())) {
+        int offers = 0;
+        Band narrowest = null;
+        for (Offer offer = item.offers; offer != null; offer = offer.next()) {
+            offers++;
+            if (!offer.band().equals(Band.ANY)) {
+                narrowest = narrowest == null ? offer.band() : narrowest.within(offer.band());
+            }
+        }
+        Band kept = item.chosen == null ? Band.fixed(item.statedBand) : item.chosen;
+        Band wanted = item.shards == 0 ? Band.EXACT : Objects.requireNonNullElse(narrowest, kept);
+        if (offers < item.shards) {
+            if (wanted.at(item.statedValue) >= kept.at(item.statedValue)) {
                 return;
             }
             wanted = wanted.within(kept);
         }
-        boolean changed = !wanted.equals(kept) || (item.chosen == null && stated.band() > 0);
+        boolean changed = !wanted.equals(kept) || (item.chosen == null && item.statedBand > 0);
         item.chosen = wanted;
         if (changed) {
-            bands.accept(item.name, wanted);
+            item.retryAfter = FIRST_RETRY_MS;
+            send(item, now, out);
+        }
+    }
+
+    /** A tighter band is in doubt until it is stated. A looser one is only once a refresh comes without it. */
+    private void send(Item item, long now, BiConsumer<String, Band> out) {
+        doubtful.remove(item);
+        if (item.chosen != null) {
+            if (item.shards > 0 && item.statedBand > item.chosen.at(item.statedValue)) {
+                doubtful.add(item);
+            }
+            item.retryAt = now + item.retryAfter;
+            out.accept(item.name, item.chosen);
         }
     }
 }

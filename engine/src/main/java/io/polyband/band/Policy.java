@@ -33,6 +33,11 @@ public interface Policy {
         return true;
     }
 
+    /** An item's last stated value, for a policy that wraps this one. NaN if it has none, or if values are not kept. */
+    default double valueOf(String item) {
+        return Double.NaN;
+    }
+
     /** Its side in bargaining with other shards. Ask anew each time. */
     default Bargainer bargainer() {
         return Bargainer.NONE;

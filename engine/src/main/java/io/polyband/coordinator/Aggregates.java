@@ -172,7 +172,7 @@ final class Aggregates {
     Expression writtenOut(int aggregate) {
         List<Expression> terms = counted()
                 .filter(term -> term.aggregate == aggregate)
-                .map(term -> family.term(aggregate, term.row.cells))
+                .map(term -> term.opened)
                 .toList();
         Expression.Aggregate.Kind kind = family.aggregates().get(aggregate).kind();
         if (terms.size() > 1 && (kind == Expression.Aggregate.Kind.MIN || kind == Expression.Aggregate.Kind.MAX)) {
@@ -207,8 +207,9 @@ final class Aggregates {
 
     private void begin(Row row) {
         for (int aggregate = 0; aggregate < folds.length; aggregate++) {
-            Formula formula = Formula.of(family.term(aggregate, row.cells));
-            RowTerm term = new RowTerm(this, row, aggregate, formula, inputs.of(formula));
+            Expression opened = family.term(aggregate, row.cells);
+            Formula formula = Formula.of(opened);
+            RowTerm term = new RowTerm(this, row, aggregate, opened, formula, inputs.of(formula));
             row.terms.add(term);
             inputs.attach(term);
             moved(term);

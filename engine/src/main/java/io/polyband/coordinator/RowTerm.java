@@ -1,5 +1,6 @@
 package io.polyband.coordinator;
 
+import io.polyband.expression.Expression;
 import io.polyband.expression.Formula;
 import org.jspecify.annotations.Nullable;
 
@@ -11,6 +12,9 @@ final class RowTerm extends Term {
     final Aggregates.Row row;
     final int aggregate;
 
+    /** The term with its cells filled in, kept since every trade has its instance written out. */
+    final Expression opened;
+
     /** Its place in the aggregate's fold, or {@link #OUTSIDE} while it is skipped or has yet to be looked at. */
     int place = OUTSIDE;
 
@@ -21,8 +25,9 @@ final class RowTerm extends Term {
     boolean dirty;
     boolean statesChanged = true;
 
-    RowTerm(Aggregates owner, Aggregates.Row row, int aggregate, Formula formula, Input[] inputs) {
+    RowTerm(Aggregates owner, Aggregates.Row row, int aggregate, Expression opened, Formula formula, Input[] inputs) {
         super(formula, inputs);
+        this.opened = opened;
         this.owner = owner;
         this.row = row;
         this.aggregate = aggregate;

@@ -173,7 +173,7 @@ final class LocalShards {
                         .toList())) {
             members.forEach(member -> member.proposer.plan(ts, merge::accept));
         }
-        merge.decide(bands);
+        merge.decide(ts, bands);
     }
 
     void forEachCoordinator(Consumer<Coordinator> action) {

@@ -4,12 +4,12 @@ import static io.polyband.job.intake.SetAside.DEAD_LETTERS;
 import static io.polyband.job.stage.StageBuilder.AT_ONCE;
 
 import io.polyband.config.Config;
-import io.polyband.feed.BandRecord;
 import io.polyband.job.clock.ClockOperator;
 import io.polyband.job.coordinator.CoordinatorOperator;
 import io.polyband.job.coordinator.ResultWriter;
 import io.polyband.job.filter.FilterOperator;
 import io.polyband.job.filter.MessageLog;
+import io.polyband.job.intake.BandBatch;
 import io.polyband.job.intake.BandSource;
 import io.polyband.job.intake.ClockFeedback;
 import io.polyband.job.intake.Fetch;
@@ -68,7 +68,7 @@ public final class Topology {
         var queries = SetAside.queries("check-queries", source("queries", new QuerySource(config), QueryNews.class, 1))
                 .setBufferTimeout(AT_ONCE);
         int bandReaders = Math.min(env.getParallelism(), Topic.BAND_PARTITIONS);
-        var bands = source("bands", new BandSource(config.kafka(), config.name()), BandRecord.class, bandReaders)
+        var bands = source("bands", new BandSource(config.kafka(), config.name(), lanes), BandBatch.class, bandReaders)
                 .setBufferTimeout(AT_ONCE);
         var upgrade = OldFilter.add(OldTimeline.add(queries), config.ticks(), lanes);
 

@@ -15,6 +15,7 @@ import io.polyband.filter.Tick;
 import io.polyband.job.clock.ClockOperator;
 import io.polyband.job.coordinator.CoordinatorOperator;
 import io.polyband.job.filter.FilterOperator;
+import io.polyband.job.intake.BandBatch;
 import io.polyband.job.intake.QueryNews;
 import io.polyband.job.intake.ReaderReport;
 import io.polyband.job.intake.TickBatch;
@@ -112,7 +113,8 @@ final class Chain implements AutoCloseable {
     }
 
     void band(String item, Band band, long run) throws Exception {
-        byLane(filters, LANES.of(item)).processElement(1, new StreamRecord<>(new BandRecord(item, band, 1, 0, run)));
+        BandBatch batch = new BandBatch(LANES.of(item), List.of(new BandRecord(item, band, 1, 0, run)));
+        byLane(filters, batch.lane()).processElement(1, new StreamRecord<>(batch));
     }
 
     /** Sends ticks, and moves the clock to {@code time}. The filter hears of the epoch before the ticks reach it. */

@@ -53,7 +53,7 @@ final class NearAlerts implements Policy {
     private final Policy policy;
     private final Map<String, Alerting> queries = new HashMap<>();
     private final Map<String, Readers<Alerting>> readers = new HashMap<>();
-    private final Map<String, Double> values = new HashMap<>();
+
     private Set<Alerting> moved = new LinkedHashSet<>();
 
     NearAlerts(Policy policy) {
@@ -71,7 +71,7 @@ final class NearAlerts implements Policy {
         for (int slot = 0; slot < alerting.items.size(); slot++) {
             String item = alerting.items.get(slot);
             readers.computeIfAbsent(item, name -> new Readers<>()).add(alerting, slot);
-            double value = values.getOrDefault(item, Double.NaN);
+            double value = policy.valueOf(item);
             alerting.enclosure.move(slot, value, value, value);
         }
         queries.put(query.id(), alerting);
@@ -93,7 +93,7 @@ final class NearAlerts implements Policy {
     public void observe(Statement statement) {
         policy.observe(statement);
         double value = statement.value();
-        values.compute(statement.item(), (item, old) -> statement.hasValue() ? value : null);
+
         Readers<Alerting> reading = readers.get(statement.item());
         for (int index = 0; reading != null && index < reading.size(); index++) {
             reading.query(index).enclosure.move(reading.slot(index), value, value, value);

@@ -136,7 +136,7 @@ final class Network {
         }
         node.busyUntil += (node.policy.recomputations() - before) * draw(delays.solve());
         merge.hear(statement, link.readers.size());
-        merge.decide((item, band) -> sendBack(linkOf(item), band, node.busyUntil));
+        merge.decide(0, (item, band) -> sendBack(linkOf(item), band, node.busyUntil));
     }
 
     private void propose(Proposal proposal) {

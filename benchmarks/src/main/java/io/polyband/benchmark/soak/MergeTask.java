@@ -1,13 +1,13 @@
 package io.polyband.benchmark.soak;
 
-import io.polyband.band.BandLedger;
+import io.polyband.band.BandMerge;
 import io.polyband.feed.BandRecord;
 import io.polyband.filter.Band;
 import io.polyband.lane.Stated;
 
-/** The {@link BandLedger}, on a channel that loses bands and now and then garbles one. */
+/** The {@link BandMerge}, on a channel that loses bands and now and then garbles one. */
 final class MergeTask extends Task {
-    final BandLedger ledger = new BandLedger(this::send);
+    final BandMerge merge = new BandMerge();
     private long run;
 
     MergeTask(Setting setting) {
@@ -16,13 +16,13 @@ final class MergeTask extends Task {
 
     void hear(Stated stated) {
         run = stated.run();
-        stated.items().forEach(item -> ledger.hear(item.statement(), item.shards()));
+        stated.items().forEach(item -> merge.hear(item.statement(), item.shards()));
     }
 
     @Override
     void work() {
-        ledger.decide(setting.kafka().now);
-        ledger.retry(setting.kafka().now);
+        merge.decide(setting.kafka().now, this::send);
+        merge.retry(setting.kafka().now, this::send);
     }
 
     private void send(String item, Band band) {

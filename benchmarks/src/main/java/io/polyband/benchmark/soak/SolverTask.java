@@ -58,7 +58,7 @@ final class SolverTask extends Task {
         }
         if (heard) {
             heard = false;
-            proposer.plan(time, proposal -> merge.toAll(task -> task.ledger.accept(proposal)));
+            proposer.plan(time, proposal -> merge.toAll(task -> task.merge.accept(proposal)));
         }
     }
 }

@@ -44,7 +44,7 @@ public final class FleetBenchmark implements Callable<Integer> {
     long timed = 30_000_000;
 
     @Option(names = "--heap", paramLabel = "SIZE", description = "The job's heap (default: ${DEFAULT-VALUE}).")
-    String heap = "4g";
+    String heap = "7g";
 
     @Override
     public Integer call() throws IOException {

@@ -9,6 +9,7 @@ import io.polyband.filter.FilterTimes;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
+import io.polyband.job.intake.BandBatch;
 import io.polyband.job.intake.RawRecord;
 import io.polyband.job.intake.SetAside;
 import io.polyband.job.intake.TickBatch;
@@ -62,7 +63,7 @@ public final class FilterOperator extends Stage<Statements> {
     /** The filter's inputs. */
     public record Inputs(
             DataStream<TickBatch> ticks,
-            DataStream<BandRecord> bands,
+            DataStream<BandBatch> bands,
             DataStream<Cut> cuts,
             DataStream<Subscriptions> subscriptions,
             DataStream<SavedLane> inherited) {}
@@ -87,7 +88,7 @@ public final class FilterOperator extends Stage<Statements> {
         this.withMessages = withMessages;
         keys = new LaneKeys(lanes);
         input(this::takeTicks);
-        input(this::takeBand);
+        input((BandBatch batch) -> batch.bands().forEach(this::takeBand));
         input((Cut cut) -> group.accept(cut));
         epochInput((long epoch, Subscriptions subscriptions) -> group.accept(epoch, subscriptions));
         epochInput((long epoch, SavedLane lane) -> inherit(lane));
@@ -98,7 +99,7 @@ public final class FilterOperator extends Stage<Statements> {
             TickSettings settings, Lanes lanes, boolean withMessages, Inputs from) {
         return new StageBuilder<>("filter", Statements.class, factory(settings, lanes, withMessages))
                 .byLane(from.ticks(), lanes, TickBatch::lane)
-                .byLane(from.bands(), lanes, band -> lanes.of(band.item()))
+                .byLane(from.bands(), lanes, BandBatch::lane)
                 .from(from.cuts().broadcast())
                 .byLane(from.subscriptions(), lanes, Subscriptions::lane)
                 .byLane(from.inherited(), lanes, SavedLane::lane)

@@ -1,10 +1,12 @@
 package io.polyband.job.intake;
 
 import io.polyband.feed.BandRecord;
+import io.polyband.lane.Lanes;
 import io.polyband.topic.BandFeed;
 import io.polyband.topic.KafkaSettings;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.Source;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * missing, broken or ahead of a checkpoint cannot fail the job. The filter takes only its own run's bands, so
  * those that are clearly older are not even passed on.
  */
-public final class BandSource implements Source<BandRecord, SourceSplit, Boolean> {
+public final class BandSource implements Source<BandBatch, SourceSplit, Boolean> {
     private static final long serialVersionUID = 1L;
 
     /** Allows for a solver whose clock is behind. */
@@ -31,8 +33,10 @@ public final class BandSource implements Source<BandRecord, SourceSplit, Boolean
 
     private final KafkaSettings kafka;
     private final String job;
+    private final Lanes lanes;
 
-    public BandSource(KafkaSettings kafka, String job) {
+    public BandSource(KafkaSettings kafka, String job, Lanes lanes) {
+        this.lanes = lanes;
         this.kafka = kafka;
         this.job = job;
     }
@@ -43,8 +47,8 @@ public final class BandSource implements Source<BandRecord, SourceSplit, Boolean
     }
 
     @Override
-    public SourceReader<BandRecord, SourceSplit> createReader(SourceReaderContext context) {
-        return new Reader(kafka, job, context);
+    public SourceReader<BandBatch, SourceSplit> createReader(SourceReaderContext context) {
+        return new Reader(context);
     }
 
     @Override
@@ -68,13 +72,13 @@ public final class BandSource implements Source<BandRecord, SourceSplit, Boolean
         return new Constant<>(true);
     }
 
-    private static final class Reader implements SourceReader<BandRecord, SourceSplit> {
+    private final class Reader implements SourceReader<BandBatch, SourceSplit> {
         private final FutureCompletingBlockingQueue<List<BandRecord>> handover =
                 new FutureCompletingBlockingQueue<>(16);
         private final long since = System.currentTimeMillis() - HEAD_START_MS;
         private final BandFeed feed;
 
-        Reader(KafkaSettings kafka, String job, SourceReaderContext context) {
+        Reader(SourceReaderContext context) {
             feed = BandFeed.startShare(
                     kafka, job, context.getIndexOfSubtask(), context.currentParallelism(), this::handOver);
         }
@@ -88,12 +92,15 @@ public final class BandSource implements Source<BandRecord, SourceSplit, Boolean
         }
 
         @Override
-        public InputStatus pollNext(ReaderOutput<BandRecord> output) {
+        public InputStatus pollNext(ReaderOutput<BandBatch> output) {
             List<BandRecord> bands = handover.poll();
             if (bands == null) {
                 return InputStatus.NOTHING_AVAILABLE;
             }
-            bands.stream().filter(band -> band.sentAt() >= since).forEach(output::collect);
+            bands.stream()
+                    .filter(band -> band.sentAt() >= since)
+                    .collect(Collectors.groupingBy(band -> lanes.of(band.item())))
+                    .forEach((lane, own) -> output.collect(new BandBatch(lane, own)));
 
             return InputStatus.MORE_AVAILABLE;
         }

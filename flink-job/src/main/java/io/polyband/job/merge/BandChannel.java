@@ -7,6 +7,9 @@ public interface BandChannel extends AutoCloseable {
 
     void send(BandRecord band);
 
+    /** Whether it has begun to work again since the last call, after losing bands. */
+    boolean takeRecovery();
+
     @Override
     void close();
 }

@@ -28,6 +28,10 @@ final class BandOutbox implements AutoCloseable {
         notifyAll();
     }
 
+    boolean takeRecovery() {
+        return channel.takeRecovery();
+    }
+
     @Override
     public void close() {
         thread.interrupt();

@@ -3,21 +3,18 @@ package io.polyband.job.merge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.feed.BandRecord;
-import io.polyband.filter.Band;
 import io.polyband.provision.Topics;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
 import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -29,8 +26,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Writes bands with a producer of its own, so that they wait for no transaction or checkpoint. After a failure it drops
- * bands for a while, and then starts afresh, creating the topic if it is gone. It then sends every item's band again, since a
- * wider band is safe only together with the tighter ones that were lost before it.
+ * bands for a while, and then starts afresh, creating the topic if it is gone.
  */
 final class KafkaBandChannel implements BandChannel {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaBandChannel.class);
@@ -48,11 +44,7 @@ final class KafkaBandChannel implements BandChannel {
     private volatile Producer<byte[], byte[]> producer;
     private volatile boolean closed;
 
-    /** Each item's newest band, in the order of sending. */
-    private final Map<String, BandRecord> newest = new LinkedHashMap<>();
-
-    /** Bands of 0 that the broker has taken. They are the last of every item that is no longer read, and need no repeating. */
-    private final Queue<BandRecord> settled = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean recovered = new AtomicBoolean();
 
     private @Nullable Future<RecordMetadata> probe;
     private long probedAt;
@@ -66,19 +58,13 @@ final class KafkaBandChannel implements BandChannel {
 
     @Override
     public synchronized void send(BandRecord band) {
-        for (BandRecord done = settled.poll(); done != null; done = settled.poll()) {
-            newest.remove(done.item(), done);
-        }
-        newest.remove(band.item());
-        newest.put(band.item(), band);
+
         try {
             checkProbe();
             if (failed && System.nanoTime() - probedAt >= PAUSE_NANOS && !closed) {
                 startAfresh();
-                for (BandRecord again : newest.values()) {
-                    write(again);
-                }
-            } else if (!failed) {
+            }
+            if (!failed) {
                 write(band);
             }
         } catch (InterruptedException e) {
@@ -95,12 +81,7 @@ final class KafkaBandChannel implements BandChannel {
 
     private void write(BandRecord band) throws InterruptedException, ExecutionException, TimeoutException {
         Future<RecordMetadata> sent = producer.send(
-                new ProducerRecord<>(Topic.BANDS.of(job), band.item().getBytes(UTF_8), band.toJson()),
-                (at, failure) -> {
-                    if (failure == null && band.band().equals(Band.EXACT)) {
-                        settled.add(band);
-                    }
-                });
+                new ProducerRecord<>(Topic.BANDS.of(job), band.item().getBytes(UTF_8), band.toJson()));
         if (sent.isDone()) {
             probe = sent;
             checkProbe();
@@ -123,9 +104,15 @@ final class KafkaBandChannel implements BandChannel {
         producer.close(Duration.ZERO);
         producer = Clients.producer(kafka, IMPATIENT);
         failed = false;
+        recovered.set(true);
         if (closed) {
             close();
         }
+    }
+
+    @Override
+    public boolean takeRecovery() {
+        return recovered.getAndSet(false);
     }
 
     @Override

@@ -1,6 +1,6 @@
 package io.polyband.job.merge;
 
-import io.polyband.band.BandLedger;
+import io.polyband.band.BandMerge;
 import io.polyband.band.Proposal;
 import io.polyband.clock.TickClock;
 import io.polyband.feed.BandRecord;
@@ -21,7 +21,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.function.SerializableSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Hosts a {@link BandLedger} for the items of some lanes. It saves nothing: each run's solvers propose afresh. */
+/** Hosts a {@link BandMerge} for the items of some lanes. It saves nothing: each run's solvers propose afresh. */
 public final class MergeOperator extends Stage<Effort> {
     /** Proposals that several shards make for one cause come close together, and are then one message. */
     private static final long DECIDE_MS = 10;
@@ -29,7 +29,7 @@ public final class MergeOperator extends Stage<Effort> {
     private static final long RETRY_MS = 500;
 
     private final SerializableSupplier<BandChannel> channels;
-    private final BandLedger ledger = new BandLedger(this::send);
+    private final BandMerge merge = new BandMerge();
     private @Nullable BandOutbox outbox;
     private Counter bandUpdates;
     private long reported;
@@ -63,7 +63,10 @@ public final class MergeOperator extends Stage<Effort> {
         outbox = BandOutbox.start(channels.get());
         bandUpdates = ownMetrics().counter("bandUpdates");
         every(RETRY_MS, () -> {
-            ledger.retry(now());
+            if (Objects.requireNonNull(outbox).takeRecovery()) {
+                merge.resend(now(), this::send);
+            }
+            merge.retry(now(), this::send);
             report();
         });
     }
@@ -78,13 +81,13 @@ public final class MergeOperator extends Stage<Effort> {
 
     private void hearProposal(Proposal proposal) {
         time = Math.max(time, proposal.ts());
-        ledger.accept(proposal);
+        merge.accept(proposal);
         decideSoon();
     }
 
     private void hearFilter(Stated stated) {
         run = stated.run();
-        stated.items().forEach(item -> ledger.hear(item.statement().interned(), item.shards()));
+        stated.items().forEach(item -> merge.hear(item.statement(), item.shards()));
         decideSoon();
     }
 
@@ -94,7 +97,7 @@ public final class MergeOperator extends Stage<Effort> {
             decisionIsTimed = true;
             getProcessingTimeService().registerTimer(now() + DECIDE_MS, due -> {
                 decisionIsTimed = false;
-                ledger.decide(now());
+                merge.decide(now(), this::send);
                 report();
             });
         }

@@ -84,6 +84,11 @@ public final class Choices implements Policy {
     }
 
     @Override
+    public double valueOf(String item) {
+        return joint.valueOf(item);
+    }
+
+    @Override
     public void remove(String id) {
         joint.remove(id);
         end(contests.remove(id));

@@ -1,7 +1,13 @@
 package io.polyband.solver.joint;
 
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.expression.Formula;
 import io.polyband.query.Bound;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One query's demand on the bands: its load, Σ gain·band, must not exceed 1. An item's gain is the steepest slope of
@@ -48,11 +54,23 @@ final class Constraint {
         tilt = new float[sources.length];
     }
 
-    /** Starts from what was known of an earlier version of the query, over the same items. */
-    void inherit(Constraint earlier) {
+    /**
+     * Starts from what was known of an earlier version of the query, if that had the same items. Their order may
+     * differ, as when a trade has moved a row to the end.
+     */
+    boolean inherit(Constraint earlier) {
+        Map<PricedItem, Integer> slots = new HashMap<>();
+        IntStream.range(0, earlier.sources.length).forEach(slot -> slots.put(earlier.sources[slot], slot));
+        if (sources.length != slots.size() || !Stream.of(sources).allMatch(slots::containsKey)) {
+            return false;
+        }
         price = earlier.price;
-        System.arraycopy(earlier.bend, 0, bend, 0, bend.length);
-        System.arraycopy(earlier.tilt, 0, tilt, 0, tilt.length);
+        for (int slot = 0; slot < sources.length; slot++) {
+            int before = requireNonNull(slots.get(sources[slot]));
+            bend[slot] = earlier.bend[before];
+            tilt[slot] = earlier.tilt[before];
+        }
+        return true;
     }
 
     boolean hasBands() {

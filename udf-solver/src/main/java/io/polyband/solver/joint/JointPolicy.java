@@ -11,7 +11,6 @@ import io.polyband.filter.Statement;
 import io.polyband.query.Bound;
 import io.polyband.query.Query;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -90,9 +89,7 @@ public final class JointPolicy implements Policy, Bargainer {
         if (replaced != null) {
             detach(replaced);
         }
-        if (replaced != null && Arrays.equals(replaced.sources, read)) {
-            constraint.inherit(replaced);
-        } else {
+        if (replaced == null || !constraint.inherit(replaced)) {
             cadence.change(formula.size());
         }
         markStale(constraint);
@@ -116,7 +113,8 @@ public final class JointPolicy implements Policy, Bargainer {
         }
     }
 
-    double valueOf(String item) {
+    @Override
+    public double valueOf(String item) {
         PricedItem source = sources.get(item);
         return source == null ? Double.NaN : source.value;
     }

@@ -68,6 +68,11 @@ final class DabPolicy implements Policy {
     }
 
     @Override
+    public double valueOf(String item) {
+        return roster.valueOf(item);
+    }
+
+    @Override
     public void remove(String id) {
         roster.remove(id);
     }

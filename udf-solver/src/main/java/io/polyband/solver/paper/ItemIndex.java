@@ -169,6 +169,11 @@ final class ItemIndex {
         return source != null && source.readers.size() > 0;
     }
 
+    double valueOf(String item) {
+        TrackedItem source = sources.get(item);
+        return source == null ? Double.NaN : source.value();
+    }
+
     boolean isSettled() {
         return due.isEmpty() && touched.isEmpty() && waiting.isEmpty();
     }

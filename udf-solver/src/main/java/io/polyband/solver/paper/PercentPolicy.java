@@ -55,6 +55,11 @@ final class PercentPolicy implements Policy {
     }
 
     @Override
+    public double valueOf(String item) {
+        return roster.valueOf(item);
+    }
+
+    @Override
     public void remove(String id) {
         forgetShare(id);
         roster.remove(id);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import io.polyband.band.BandSettings;
 import io.polyband.band.ExactPolicy;
 import io.polyband.coordinator.Result;
+import io.polyband.expression.Formula;
 import io.polyband.filter.Band;
 import io.polyband.filter.Filter;
 import io.polyband.filter.Statement;
@@ -45,6 +46,22 @@ class JointPolicyTest {
         Replay replay = joint(Query.of("q", "a + b + c + d", Bound.absolute(1)), walk(50_000, PRICES, steps, 0));
 
         assertThat((double) replay.messages()).isCloseTo(optimum, withinPercentage(25));
+    }
+
+    @Test
+    void aFormulaWhoseItemsOnlyChangePlacesKeepsWhatWasSolvedForIt() {
+        PricedItem a = new PricedItem("a");
+        PricedItem b = new PricedItem("b");
+        Constraint before = new Constraint(Formula.parse("2*a + b^2"), new PricedItem[] {a, b}, Bound.absolute(1));
+        before.price = 7;
+        before.bend[1] = 3;
+        Constraint traded = new Constraint(Formula.parse("b^2 + 5*a"), new PricedItem[] {b, a}, Bound.absolute(1));
+        Constraint other = new Constraint(Formula.parse("b^2"), new PricedItem[] {b}, Bound.absolute(1));
+
+        assertThat(traded.inherit(before)).isTrue();
+        assertThat(traded.price).isEqualTo(7);
+        assertThat(traded.bend).containsExactly(3, 0);
+        assertThat(other.inherit(before)).isFalse();
     }
 
     @Test

@@ -7,13 +7,15 @@ import io.polyband.filter.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
-class BandLedgerTest {
+class BandMergeTest {
     private final List<Double> sent = new ArrayList<>();
-    private final BandLedger ledger = new BandLedger((item, band) -> sent.add(band.width()));
+    private final BiConsumer<String, Band> out = (item, band) -> sent.add(band.width());
+    private final BandMerge merge = new BandMerge();
 
     @Test
     void anItemTakesTheNarrowestProposalOnceAllItsShardsHaveMadeOne() {
@@ -31,7 +33,7 @@ class BandLedgerTest {
     void aSavedBandStandsUntilAllShardsHaveSpokenUnlessOneNeedsItTighter() {
         hear(6, 3);
         propose(0, 9.0);
-        ledger.retry(60_000);
+        merge.retry(60_000, out);
         assertThat(sent).isEmpty();
 
         propose(1, 2.0);
@@ -68,12 +70,40 @@ class BandLedgerTest {
     void aTighterBandThatItsSourceNeverStatesIsSentAgainUntilItDoes() {
         hear(50, 1);
         propose(0, 2.0);
-        ledger.retry(1_999);
-        ledger.retry(2_000);
+        merge.retry(1_999, out);
+        merge.retry(2_000, out);
         hear(2, 1);
-        ledger.retry(60_000);
+        merge.retry(60_000, out);
 
         assertThat(sent).containsExactly(2.0, 2.0);
+    }
+
+    @Test
+    void afterALossEveryBandThatWasChosenIsSentAgain() {
+        hear(0, 1);
+        merge.resend(0, out);
+        propose(0, 5.0);
+        hear(5, 1);
+
+        merge.resend(0, out);
+
+        assertThat(sent).containsExactly(5.0, 5.0);
+    }
+
+    @Test
+    void whenManyBandsAreLateOnlyAFewAreSentAgainAtATimeAndEachGetsItsTurn() {
+        for (int item = 0; item < 2 * BandMerge.MOST_RETRIES; item++) {
+            merge.hear(new Statement("x" + item, 1, Statement.Kind.NOTICE, 100, 50, false, 1), 1);
+            merge.accept(new Proposal("x" + item, 0, Band.fixed(2), 1));
+        }
+        merge.decide(0, out);
+        List<String> again = new ArrayList<>();
+
+        merge.retry(60_000, (item, band) -> again.add(item));
+        assertThat(again).hasSize(BandMerge.MOST_RETRIES);
+        merge.retry(120_000, (item, band) -> again.add(item));
+
+        assertThat(again).hasSize(2 * BandMerge.MOST_RETRIES).doesNotHaveDuplicates();
     }
 
     @Property(tries = 2_000, seed = "1")
@@ -103,11 +133,11 @@ class BandLedgerTest {
     }
 
     private void hear(double band, int shards) {
-        ledger.hear(new Statement("x", 1, Statement.Kind.NOTICE, 100, band, false, 1), shards);
+        merge.hear(new Statement("x", 1, Statement.Kind.NOTICE, 100, band, false, 1), shards);
     }
 
     private void propose(int shard, Double width) {
-        ledger.accept(new Proposal("x", shard, width == null ? null : Band.fixed(width), 1));
-        ledger.decide(0);
+        merge.accept(new Proposal("x", shard, width == null ? null : Band.fixed(width), 1));
+        merge.decide(0, out);
     }
 }
