@@ -7,14 +7,13 @@ import io.polyband.filter.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import java.util.function.BiConsumer;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 class BandMergeTest {
     private final List<Double> sent = new ArrayList<>();
-    private final BiConsumer<String, Band> out = (item, band) -> sent.add(band.width());
+
     private final BandMerge merge = new BandMerge();
 
     @Test
@@ -33,7 +32,7 @@ class BandMergeTest {
     void aSavedBandStandsUntilAllShardsHaveSpokenUnlessOneNeedsItTighter() {
         hear(6, 3);
         propose(0, 9.0);
-        merge.retry(60_000, out);
+        merge.retry(60_000, this::send);
         assertThat(sent).isEmpty();
 
         propose(1, 2.0);
@@ -70,10 +69,10 @@ class BandMergeTest {
     void aTighterBandThatItsSourceNeverStatesIsSentAgainUntilItDoes() {
         hear(50, 1);
         propose(0, 2.0);
-        merge.retry(1_999, out);
-        merge.retry(2_000, out);
+        merge.retry(1_999, this::send);
+        merge.retry(2_000, this::send);
         hear(2, 1);
-        merge.retry(60_000, out);
+        merge.retry(60_000, this::send);
 
         assertThat(sent).containsExactly(2.0, 2.0);
     }
@@ -81,11 +80,11 @@ class BandMergeTest {
     @Test
     void afterALossEveryBandThatWasChosenIsSentAgain() {
         hear(0, 1);
-        merge.resend(0, out);
+        merge.resend(0, this::send);
         propose(0, 5.0);
         hear(5, 1);
 
-        merge.resend(0, out);
+        merge.resend(0, this::send);
 
         assertThat(sent).containsExactly(5.0, 5.0);
     }
@@ -96,7 +95,7 @@ class BandMergeTest {
             merge.hear(new Statement("x" + item, 1, Statement.Kind.NOTICE, 100, 50, false, 1), 1);
             merge.accept(new Proposal("x" + item, 0, Band.fixed(2), 1));
         }
-        merge.decide(0, out);
+        merge.decide(0, this::send);
         List<String> again = new ArrayList<>();
 
         merge.retry(60_000, (item, band) -> again.add(item));
@@ -138,6 +137,11 @@ class BandMergeTest {
 
     private void propose(int shard, Double width) {
         merge.accept(new Proposal("x", shard, width == null ? null : Band.fixed(width), 1));
-        merge.decide(0, out);
+        merge.decide(0, this::send);
+    }
+
+    private void send(String item, Band band) {
+        assertThat(item).startsWith("x");
+        sent.add(band.width());
     }
 }
