@@ -26,6 +26,9 @@ public final class BandMerge {
     /** When a large fleet starts, bands are late because so many are under way. Sending all again would keep it so. */
     static final int MOST_RETRIES = 250;
 
+    /** Longer than the merges of a job are apart in getting over one outage. */
+    static final int CAUTION_MS = 5_000;
+
     /** One shard's proposal, in a chain in the order of the shards. */
     private record Offer(int shard, Band band, @Nullable Offer next) {
         static @Nullable Offer with(@Nullable Offer chain, int shard, @Nullable Band band) {
@@ -65,6 +68,8 @@ public final class BandMerge {
     private final Map<String, Item> items = new HashMap<>();
     private final Set<Item> doubtful = new LinkedHashSet<>();
     private Set<Item> undecided = new LinkedHashSet<>();
+    private boolean cautious;
+    private long cautiousUntil;
 
     /** Hears an item's newest statement, and how many shards read it. */
     public void hear(Statement statement, int shards) {
@@ -104,6 +109,10 @@ public final class BandMerge {
 
     /** Sends again the bands that have been overdue the longest. */
     public void retry(long now, BiConsumer<String, Band> out) {
+        if (cautious && now >= cautiousUntil) {
+            cautious = false;
+            sendAll(now, out);
+        }
         List<Item> overdue = doubtful.stream()
                 .filter(item -> item.retryAt <= now)
                 .limit(MOST_RETRIES)
@@ -114,8 +123,17 @@ public final class BandMerge {
         }
     }
 
-    /** Sends every band again, for when any may have been lost. A wider one is safe only with the tighter ones. */
+    /**
+     * Sends every band again, for when any may have been lost. A wider one is safe only with the tighter ones, which
+     * other merges may still be losing, so it waits for a later {@link #retry}.
+     */
     public void resend(long now, BiConsumer<String, Band> out) {
+        cautious = true;
+        cautiousUntil = now + CAUTION_MS;
+        sendAll(now, out);
+    }
+
+    private void sendAll(long now, BiConsumer<String, Band> out) {
         items.values().forEach(item -> send(item, now, out));
     }
 
@@ -158,7 +176,7 @@ public final class BandMerge {
     /** A tighter band is in doubt until it is stated. A looser one is only once a refresh comes without it. */
     private void send(Item item, long now, BiConsumer<String, Band> out) {
         doubtful.remove(item);
-        if (item.chosen != null) {
+        if (item.chosen != null && !(cautious && item.chosen.at(item.statedValue) > item.statedBand)) {
             if (item.shards > 0 && item.statedBand > item.chosen.at(item.statedValue)) {
                 doubtful.add(item);
             }

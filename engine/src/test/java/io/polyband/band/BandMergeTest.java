@@ -80,13 +80,29 @@ class BandMergeTest {
     @Test
     void afterALossEveryBandThatWasChosenIsSentAgain() {
         hear(0, 1);
-        merge.resend(0, this::send);
+        merge.resend(-BandMerge.CAUTION_MS, this::send);
+        merge.retry(0, this::send);
         propose(0, 5.0);
         hear(5, 1);
 
         merge.resend(0, this::send);
 
         assertThat(sent).containsExactly(5.0, 5.0);
+    }
+
+    @Test
+    void afterALossAWiderBandWaitsForTheOtherMergesAndATighterOneDoesNot() {
+        hear(5, 1);
+        merge.resend(0, this::send);
+        propose(0, 2.0);
+        hear(2, 1);
+        propose(0, 9.0);
+        merge.retry(BandMerge.CAUTION_MS - 1, this::send);
+        assertThat(sent).containsExactly(2.0);
+
+        merge.retry(BandMerge.CAUTION_MS, this::send);
+
+        assertThat(sent).containsExactly(2.0, 9.0);
     }
 
     @Test

@@ -53,7 +53,6 @@ final class NearAlerts implements Policy {
     private final Policy policy;
     private final Map<String, Alerting> queries = new HashMap<>();
     private final Map<String, Readers<Alerting>> readers = new HashMap<>();
-
     private Set<Alerting> moved = new LinkedHashSet<>();
 
     NearAlerts(Policy policy) {
@@ -93,7 +92,6 @@ final class NearAlerts implements Policy {
     public void observe(Statement statement) {
         policy.observe(statement);
         double value = statement.value();
-
         Readers<Alerting> reading = readers.get(statement.item());
         for (int index = 0; reading != null && index < reading.size(); index++) {
             reading.query(index).enclosure.move(reading.slot(index), value, value, value);

@@ -7,7 +7,7 @@ public interface BandChannel extends AutoCloseable {
 
     void send(BandRecord band);
 
-    /** Whether it has begun to work again since the last call, after losing bands. */
+    /** Whether it can work again after losing bands. It takes none until this call has said so. */
     boolean takeRecovery();
 
     @Override

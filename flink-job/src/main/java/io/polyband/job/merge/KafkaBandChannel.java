@@ -58,13 +58,12 @@ final class KafkaBandChannel implements BandChannel {
 
     @Override
     public synchronized void send(BandRecord band) {
-
         try {
             checkProbe();
             if (failed && System.nanoTime() - probedAt >= PAUSE_NANOS && !closed) {
                 startAfresh();
             }
-            if (!failed) {
+            if (!failed && !recovered.get()) {
                 write(band);
             }
         } catch (InterruptedException e) {
