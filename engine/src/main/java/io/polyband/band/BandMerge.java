@@ -68,8 +68,9 @@ public final class BandMerge {
     private final Map<String, Item> items = new HashMap<>();
     private final Set<Item> doubtful = new LinkedHashSet<>();
     private Set<Item> undecided = new LinkedHashSet<>();
-    private boolean cautious;
-    private long cautiousUntil;
+
+    /** After a loss, when wider bands may be sent again. Null while they may. */
+    private @Nullable Long cautiousUntil;
 
     /** Hears an item's newest statement, and how many shards read it. */
     public void hear(Statement statement, int shards) {
@@ -109,8 +110,8 @@ public final class BandMerge {
 
     /** Sends again the bands that have been overdue the longest. */
     public void retry(long now, BiConsumer<String, Band> out) {
-        if (cautious && now >= cautiousUntil) {
-            cautious = false;
+        if (cautiousUntil != null && now >= cautiousUntil) {
+            cautiousUntil = null;
             sendAll(now, out);
         }
         List<Item> overdue = doubtful.stream()
@@ -128,7 +129,6 @@ public final class BandMerge {
      * other merges may still be losing, so it waits for a later {@link #retry}.
      */
     public void resend(long now, BiConsumer<String, Band> out) {
-        cautious = true;
         cautiousUntil = now + CAUTION_MS;
         sendAll(now, out);
     }
@@ -176,12 +176,17 @@ public final class BandMerge {
     /** A tighter band is in doubt until it is stated. A looser one is only once a refresh comes without it. */
     private void send(Item item, long now, BiConsumer<String, Band> out) {
         doubtful.remove(item);
-        if (item.chosen != null && !(cautious && item.chosen.at(item.statedValue) > item.statedBand)) {
-            if (item.shards > 0 && item.statedBand > item.chosen.at(item.statedValue)) {
-                doubtful.add(item);
-            }
-            item.retryAt = now + item.retryAfter;
-            out.accept(item.name, item.chosen);
+        if (item.chosen == null) {
+            return;
         }
+        double width = item.chosen.at(item.statedValue);
+        if (cautiousUntil != null && width > item.statedBand) {
+            return;
+        }
+        if (item.shards > 0 && width < item.statedBand) {
+            doubtful.add(item);
+        }
+        item.retryAt = now + item.retryAfter;
+        out.accept(item.name, item.chosen);
     }
 }

@@ -174,7 +174,7 @@ public final class Census {
     }
 
     /** Notes that a tick up to this time may have shown a row that is not known. */
-    public void miss(long until) {
+    void miss(long until) {
         missedByAny = Math.max(missedByAny, until);
         saved.replaceAll((signature, before) -> Math.max(before, until));
         families.forEach(family -> miss(family, until));

@@ -104,10 +104,11 @@ public final class Filter {
      * If it uses several partitions, that tick must be later than {@code until}.
      *
      * @param ranks the partitions in which a loss has just been found. Their waiting ticks came before it.
+     * @param utmost no lost tick can be later. A partition that is empty or new does not show where its gap ends.
      */
-    public void lose(Collection<Integer> ranks, long until) {
+    public void lose(Collection<Integer> ranks, long until, long utmost) {
         if (!ranks.isEmpty() || until > lostUntil) {
-            census.miss(Math.max(clock + 1, until));
+            census.miss(Math.max(clock + 1, Math.max(until, utmost)));
         }
         lostUntil = Math.max(lostUntil, until);
         if (!ranks.isEmpty()) {

@@ -116,11 +116,7 @@ public final class LaneGroup {
 
     /** Ends a reader's batch, with what it has found lost since its previous one. */
     public void endBatch(int lane, int reader, Progress.Loss loss) {
-        filter(lane).lose(loss.ranks(), loss.until());
-        // A partition that is empty or new does not show where its gap ends.
-        if (!loss.ranks().isEmpty()) {
-            filter(lane).census().miss(loss.utmost());
-        }
+        filter(lane).lose(loss.ranks(), loss.until(), loss.utmost());
         surplus.merge(reader, 1, Integer::sum);
         takeEpochs();
     }

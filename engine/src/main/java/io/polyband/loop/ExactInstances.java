@@ -38,8 +38,7 @@ public final class ExactInstances {
 
     /** Notes, before the first tick, that any item may have had ticks up to a time that will not be seen. */
     public void lose(long until) {
-        loop.filter().lose(List.of(0), TickClock.NONE);
-        loop.filter().census().miss(until);
+        loop.filter().lose(List.of(0), TickClock.NONE, until);
     }
 
     /** Settles all before a time. */

@@ -50,7 +50,7 @@ class CensusTest {
     @Test
     void aLossCastsDoubtUntilAnyRowThatItHidWouldHaveBeenForgotten() {
         open();
-        filter.lose(List.of(0), 50);
+        filter.lose(List.of(0), 50, Long.MIN_VALUE);
         filter.advance(1_000);
 
         assertThat(rows)
@@ -77,7 +77,7 @@ class CensusTest {
     @Test
     void aLossThatIsFoundBeforeARestoredFamilyOpensCastsDoubtToo() {
         restore();
-        filter.lose(List.of(0), 50);
+        filter.lose(List.of(0), 50, Long.MIN_VALUE);
         open();
 
         assertThat(rows).singleElement().matches(RowChange::isDoubt);

@@ -168,7 +168,7 @@ class FilterTest {
     void afterALossAnItemIsStaleUntilATickThatCameAfterIt() {
         pass("x", 10, 1);
         filter.offer(new Tick("x", 20, 2), 0);
-        filter.lose(List.of(0), Long.MIN_VALUE);
+        filter.lose(List.of(0), Long.MIN_VALUE, Long.MIN_VALUE);
         pass("x", 30, 3);
 
         // Those without a tick may have lost their first, which a default must not hide.
@@ -189,7 +189,7 @@ class FilterTest {
     @Test
     void anItemThatUsesSeveralPartitionsStaysStaleForAsLongAsOneOfThemHasAGap() {
         pass("x", 10, 1);
-        filter.lose(List.of(0), 99);
+        filter.lose(List.of(0), 99, Long.MIN_VALUE);
         filter.offer(new Tick("x", 50, 2), 1);
         filter.offer(new Tick("x", 100, 3), 0);
         filter.advance(100);

@@ -49,7 +49,11 @@ public final class FleetBenchmark implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         MarkdownTable table = new MarkdownTable(
-                "Instances", "Until all have bands, s", "CPU µs a tick", "Forwarded of 1,000 ticks", "Live heap, MB");
+                "Instances",
+                "Until the bands are out, s",
+                "CPU µs a tick",
+                "Forwarded of 1,000 ticks",
+                "Live heap, MB");
         for (int instances : sizes) {
             try (Broker broker = new Broker()) {
                 measure(instances, CONFIG.formatted(instances, broker.address()), table);
