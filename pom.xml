@@ -22,6 +22,7 @@
     <module>udf-solver</module>
     <module>view-maintenance</module>
     <module>publisher</module>
+    <module>publisher-slim</module>
     <module>kafka-config</module>
     <module>file-import</module>
     <module>flink-job</module>
@@ -37,6 +38,7 @@
     <kafka.version>4.2.0</kafka.version>
     <!-- EnumOrdinal is off because counters on hot paths are arrays indexed by an enum. -->
     <errorprone>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone>
+    <test.leftOut>slow</test.leftOut>
     <test.jvm>-Xmx3g --add-opens=java.base/java.util=ALL-UNNAMED</test.jvm>
   </properties>
 
@@ -53,6 +55,13 @@
         <groupId>org.apache.logging.log4j</groupId>
         <artifactId>log4j-bom</artifactId>
         <version>2.25.3</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.netty</groupId>
+        <artifactId>netty-bom</artifactId>
+        <version>4.1.141.Final</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -240,6 +249,11 @@
         <version>1.7.36</version>
       </dependency>
       <dependency>
+        <groupId>com.hivemq</groupId>
+        <artifactId>hivemq-mqtt-client</artifactId>
+        <version>1.4.2</version>
+      </dependency>
+      <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
         <version>4.7.7</version>
@@ -326,6 +340,7 @@
           <version>3.5.4</version>
           <configuration>
             <argLine>${test.jvm}</argLine>
+            <excludedGroups>${test.leftOut}</excludedGroups>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>
@@ -352,6 +367,18 @@
   </build>
 
   <profiles>
+    <!-- The slow tests too. -->
+    <profile>
+      <id>all</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+        </property>
+      </activation>
+      <properties>
+        <test.leftOut>none-are</test.leftOut>
+      </properties>
+    </profile>
     <!-- On unless -Dquick is given: the formatter and Error Prone on all code, NullAway on the main source. -->
     <profile>
       <id>checks</id>

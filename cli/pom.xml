@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>cli</artifactId>
-  <description>The polyband command: replay, embedded Kafka and Flink, the dashboard.</description>
+  <description>The polyband command: replay, embedded Kafka and Flink, the gateway, the dashboard.</description>
 
   <dependencies>
     <dependency>
@@ -44,6 +44,19 @@
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.hivemq</groupId>
+      <artifactId>hivemq-mqtt-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.bucket4j</groupId>
+      <artifactId>bucket4j_jdk17-core</artifactId>
+      <version>8.21.0</version>
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>

@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>publisher</artifactId>
-  <description>The publisher that filters at the source, with the Kafka clients and the two record formats that it needs.</description>
+  <description>The publisher that filters at the source, with the transports and the record formats that it needs.</description>
 
   <dependencies>
     <dependency>
@@ -20,6 +20,11 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.hivemq</groupId>
+      <artifactId>hivemq-mqtt-client</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

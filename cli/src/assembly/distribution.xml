@@ -30,6 +30,11 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <include>clients/vectors.json</include>
+        <include>clients/python/README.md</include>
+        <include>clients/python/pyproject.toml</include>
+        <include>clients/python/src/polyband/*.py</include>
+        <include>clients/python/src/polyband/py.typed</include>
       </includes>
     </fileSet>
   </fileSets>

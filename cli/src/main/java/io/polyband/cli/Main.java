@@ -9,6 +9,7 @@ import io.polyband.cli.client.TableCommand;
 import io.polyband.cli.client.TopicsCommand;
 import io.polyband.cli.client.WatchCommand;
 import io.polyband.cli.dashboard.DashboardCommand;
+import io.polyband.cli.gateway.GatewayCommand;
 import io.polyband.cli.market.SimulateCommand;
 import io.polyband.cli.replay.ReplayCommand;
 import io.polyband.cli.run.DemoCommand;
@@ -54,6 +55,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             RunCommand.class,
             TopicsCommand.class,
             FeedCommand.class,
+            GatewayCommand.class,
             WatchCommand.class,
             QueryCommand.class,
             TableCommand.class,

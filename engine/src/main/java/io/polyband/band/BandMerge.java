@@ -6,7 +6,6 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BandMerge {
     private static final int FIRST_RETRY_MS = 2_000;
+    /** A source that filters for itself is further away, and other such sources may have to download each repeat. */
+    private static final int FIRST_METERED_RETRY_MS = 10_000;
+
     private static final int LONGEST_RETRY_MS = 60_000;
 
     /** When a large fleet starts, bands are late because so many are under way. Sending all again would keep it so. */
@@ -28,6 +30,9 @@ public final class BandMerge {
 
     /** Longer than the merges of a job are apart in getting over one outage. */
     static final int CAUTION_MS = 5_000;
+
+    /** A device cuts its band down to three digits, which takes less than this share off it. */
+    private static final double ROUNDING_AT_SOURCE = 0.01;
 
     /** One shard's proposal, in a chain in the order of the shards. */
     private record Offer(int shard, Band band, @Nullable Offer next) {
@@ -53,6 +58,9 @@ public final class BandMerge {
 
         double statedBand = Double.NaN;
 
+        /** Whether its source filters for itself. */
+        boolean metered;
+
         /** Null until the first decision: after a restore the filter has a band that is not known here. */
         @Nullable
         Band chosen;
@@ -77,6 +85,7 @@ public final class BandMerge {
         Item item = named(statement.item());
         item.statedValue = statement.value();
         item.statedBand = statement.band();
+        item.metered = statement.metered();
         if (item.shards == 0 && shards > 0) {
             // The filter forgets the band of an item that no shard reads, even for a moment.
             item.chosen = null;
@@ -86,9 +95,11 @@ public final class BandMerge {
             undecided.add(item);
         }
         double expected = item.chosen == null || shards == 0 ? item.statedBand : item.chosen.at(item.statedValue);
-        if (item.statedBand == expected) {
+        if (item.statedBand <= expected && item.statedBand >= (item.metered ? 1 - ROUNDING_AT_SOURCE : 1) * expected) {
             doubtful.remove(item);
             item.retryAfter = FIRST_RETRY_MS;
+            // A source that starts anew has lost its band, and is sent it at once.
+            item.retryAt = item.metered ? 0 : item.retryAt;
         } else if (item.statedBand > expected || statement.isRefresh()) {
             doubtful.add(item);
         }
@@ -158,7 +169,10 @@ public final class BandMerge {
             }
         }
         Band kept = item.chosen == null ? Band.fixed(item.statedBand) : item.chosen;
-        Band wanted = item.shards == 0 ? Band.EXACT : Objects.requireNonNullElse(narrowest, kept);
+        Band unread = item.metered ? Band.UNREAD : Band.EXACT;
+        Band wanted = item.shards == 0
+                ? unread
+                : narrowest == null ? kept : item.metered ? ShortBands.of(narrowest) : narrowest;
         if (offers < item.shards) {
             if (wanted.at(item.statedValue) >= kept.at(item.statedValue)) {
                 return;
@@ -168,7 +182,7 @@ public final class BandMerge {
         boolean changed = !wanted.equals(kept) || (item.chosen == null && item.statedBand > 0);
         item.chosen = wanted;
         if (changed) {
-            item.retryAfter = FIRST_RETRY_MS;
+            item.retryAfter = item.metered ? FIRST_METERED_RETRY_MS : FIRST_RETRY_MS;
             send(item, now, out);
         }
     }

@@ -1,15 +1,16 @@
 package io.polyband.definition;
 
 import io.polyband.expression.Expression;
+import io.polyband.expression.Formula;
+import io.polyband.expression.Operation;
 import io.polyband.expression.Parser;
+import io.polyband.expression.Postfix;
 import io.polyband.input.BadInputException;
 import io.polyband.input.Decimal;
 import io.polyband.input.Excerpt;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,30 +27,22 @@ public final class Definitions {
     public static final int MAX_CHAIN = 50;
 
     /** The most nodes, and the most levels, of a formula with its definitions written out. */
-    private static final int MAX_SIZE = 2_000_000;
+    static final int MAX_SIZE = 2_000_000;
 
     private static final int MAX_DEPTH = 3 * Parser.MAX_DEPTH + 10;
 
     /** A definition, parsed. */
-    record Entry(Definition written, Template name, Expression body) {}
-
-    /** A definition, and what its placeholders stand for in some name. */
-    record Match(Entry entry, Map<String, String> values) {}
+    private record Entry(Definition written, Template name, Expression body) {}
 
     private final List<Definition> written;
-    private final Map<String, Entry> exact = new LinkedHashMap<>();
-    private final List<Entry> patterns = new ArrayList<>();
+    private final NameTable<Entry> entries = new NameTable<>();
 
     public Definitions(List<Definition> written) {
         this.written = List.copyOf(written);
         for (Definition definition : written) {
             Entry entry =
                     new Entry(definition, new Template(definition.name()), Parser.parseFamily(definition.expression()));
-            if (entry.name().isFixed()) {
-                exact.put(definition.name(), entry);
-            } else {
-                patterns.add(entry);
-            }
+            entries.add(entry.name(), entry);
         }
     }
 
@@ -78,9 +71,16 @@ public final class Definitions {
         return new Opening(true, false).open(formula, Map.of(), 0);
     }
 
-    /** Throws a {@link BadInputException} if a definition leads in a circle, or grows too large. */
+    /** Throws a {@link BadInputException} if a definition leads in a circle, grows too large, or is no use to a source. */
     public void check(Definition definition) {
-        new Opening(true, true).open(new Expression.Item(definition.name()), Map.of(), 0);
+        Expression whole = new Opening(true, true).open(new Expression.Item(definition.name()), Map.of(), 0);
+        if (definition.atSource()) {
+            var unused = Formula.of(withoutColumns(whole));
+        }
+    }
+
+    private static Expression withoutColumns(Expression node) {
+        return node instanceof Expression.Column ? new Expression.Constant(1) : node.map(Definitions::withoutColumns);
     }
 
     /** The definitions that any row of a family may come to use, in their order. */
@@ -90,9 +90,7 @@ public final class Definitions {
         while (!open.isEmpty()) {
             for (Expression.Item item : open.remove().all(Expression.Item.class)) {
                 Template name = new Template(item.name());
-                Stream.concat(
-                                name.isFixed() ? Stream.ofNullable(exact.get(item.name())) : exact.values().stream(),
-                                patterns.stream())
+                entries.candidates(name)
                         .filter(entry -> entry.name().mayMeet(name)
                                 && reached.add(entry.written())
                                 && !entry.written().atSource())
@@ -102,28 +100,16 @@ public final class Definitions {
         return written.stream().filter(reached::contains).toList();
     }
 
-    /** What a source computes under a name that a match is for, from the items that it measures. */
-    Expression atSource(String name) {
-        return new Opening(false, true).open(new Expression.Item(name), Map.of(), 0);
-    }
-
-    Expression outlineAtSource(Definition definition) {
-        return new Opening(true, true).open(new Expression.Item(definition.name()), Map.of(), 0);
-    }
-
-    @Nullable
-    Match find(String name) {
-        Entry named = exact.get(name);
-        if (named != null) {
-            return new Match(named, Map.of());
-        }
-        for (Entry pattern : patterns) {
-            Map<String, String> values = pattern.name().match(name);
-            if (values != null) {
-                return new Match(pattern, values);
-            }
-        }
-        return null;
+    /** What sources need to know: the definitions that they compute, and those that these may use or be hidden by. */
+    public Recipes recipes() {
+        List<Expression> roots = written.stream()
+                .filter(Definition::atSource)
+                .flatMap(own -> Stream.of(new Expression.Item(own.name()), Parser.parseFamily(own.expression())))
+                .toList();
+        return new Recipes(reachableFrom(new Expression.Call(Operation.MAX, roots)).stream()
+                .map(used -> new Recipes.Recipe(
+                        used.name(), Postfix.of(Parser.parseFamily(used.expression())), used.atSource()))
+                .toList());
     }
 
     /** One formula on its way to being written out. */
@@ -155,7 +141,7 @@ public final class Definitions {
         }
 
         private Expression open(String name, int depth) {
-            Match match = find(name);
+            NameTable.Found<Entry> match = entries.find(name);
             if (match == null || (match.entry().written().atSource() && !opensSources)) {
                 return new Expression.Item(name);
             }

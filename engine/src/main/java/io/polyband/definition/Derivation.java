@@ -1,84 +1,76 @@
 package io.polyband.definition;
 
-import io.polyband.expression.Expression;
-import io.polyband.expression.Formula;
+import io.polyband.expression.Postfix;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.ObjDoubleConsumer;
 
-/**
- * Does a source's part: it computes the definitions that are {@code at: source} from the ticks that it measures. A
- * pattern stands for one item for each way in which a tick fills all its placeholders. Not thread-safe.
- */
+/** Does a source's part: it computes the definitions that are {@code at: source} from its readings. Not thread-safe. */
 public final class Derivation {
-    /** A computed item. */
-    private record Derived(String name, Formula formula) {}
+    private final Recipes recipes;
+    private final Map<String, Double> readings = new HashMap<>();
+    private final Map<String, Postfix> formulas = new LinkedHashMap<>();
+    private final Map<String, List<String>> readers = new HashMap<>();
 
-    /** A tick of such an item shows that the item with the other name exists. */
-    private record Sign(Template measured, Template computed) {}
-
-    private final Definitions definitions;
-    private final List<Sign> signs = new ArrayList<>();
-    private final Set<String> known = new HashSet<>();
-    private final Map<String, Double> values = new HashMap<>();
-    private final Map<String, List<Derived>> readers = new HashMap<>();
-
-    public Derivation(Definitions definitions) {
-        this.definitions = definitions;
-        for (Definition definition : definitions.written()) {
-            Template name = new Template(definition.name());
-            if (definition.atSource() && name.isFixed()) {
-                derive(definition.name());
-            } else if (definition.atSource()) {
-                definitions.outlineAtSource(definition).all(Expression.Item.class).stream()
-                        .map(item -> new Template(item.name()))
-                        .filter(measured -> measured.placeholders().containsAll(name.placeholders()))
-                        .forEach(measured -> signs.add(new Sign(measured, name)));
-            }
-        }
+    public Derivation(Recipes recipes) {
+        this.recipes = recipes;
     }
 
-    /** Takes a measured value, and hands over what the source then has to say: that value too, unless it is hidden. */
     public void accept(String item, double value, ObjDoubleConsumer<String> out) {
-        if (signs.isEmpty() && known.isEmpty()) {
+        if (recipes.all().isEmpty()) {
             out.accept(item, value);
-            return;
-        }
-        if (values.put(item, Double.isFinite(value) ? value : Double.NaN) == null) {
-            for (Sign sign : signs) {
-                Map<String, String> filled = sign.measured().match(item);
-                if (filled != null) {
-                    derive(sign.computed().fill(placeholder -> filled.getOrDefault(placeholder, "")));
-                }
-            }
-        }
-        if (!isComputed(item)) {
-            out.accept(item, value);
-        }
-        for (Derived derived : readers.getOrDefault(item, List.of())) {
-            double[] arguments = derived.formula().items().stream()
-                    .mapToDouble(read -> values.getOrDefault(read, Double.NaN))
-                    .toArray();
-            out.accept(derived.name(), derived.formula().valueAt(arguments));
+        } else {
+            accept(Map.of(item, value), out);
         }
     }
 
-    private boolean isComputed(String name) {
-        Definitions.Match match = definitions.find(name);
-        return match != null && match.entry().written().atSource();
+    /**
+     * Takes readings of one moment, and hands over what the source then has to say: those, and each item that is computed
+     * from them. A reading under the name of an item that this source computes is hidden.
+     */
+    public void accept(Map<String, Double> together, ObjDoubleConsumer<String> out) {
+        together.forEach((item, value) -> {
+            if (readings.put(item, Double.isFinite(value) ? value : Double.NaN) == null) {
+                recipes.broughtAboutBy(item).forEach(this::derive);
+            }
+        });
+        Set<String> changed = new LinkedHashSet<>();
+        together.forEach((item, value) -> {
+            if (!formulas.containsKey(item)) {
+                out.accept(item, value);
+            }
+            changed.addAll(readers.getOrDefault(item, List.of()));
+        });
+        for (String name : changed) {
+            Postfix formula = Objects.requireNonNull(formulas.get(name));
+            out.accept(name, formula.valueAt(item -> readings.getOrDefault(item, Double.NaN)));
+        }
+    }
+
+    /** The items that it has computed so far. */
+    public Set<String> computed() {
+        return Collections.unmodifiableSet(formulas.keySet());
+    }
+
+    /** Whether one of those reads this item. */
+    public boolean isInput(String item) {
+        return readers.containsKey(item);
     }
 
     private void derive(String name) {
-        if (isComputed(name) && known.add(name)) {
-            Derived derived = new Derived(name, Formula.of(definitions.atSource(name)));
-            derived.formula()
-                    .items()
+        if (!formulas.containsKey(name)) {
+            Postfix formula = recipes.formulaOf(name);
+            formulas.put(name, formula);
+            formula.items()
                     .forEach(item -> readers.computeIfAbsent(item, first -> new ArrayList<>(1))
-                            .add(derived));
+                            .add(name));
         }
     }
 }

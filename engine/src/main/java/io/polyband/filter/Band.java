@@ -14,6 +14,9 @@ public record Band(double width, double share, double low, double high, double s
     /** Send every change. */
     public static final Band EXACT = fixed(0);
 
+    /** Tells a source that filters for itself that no query reads the item any more. As a band it is {@link #EXACT}. */
+    public static final Band UNREAD = new Band(0, 0, 0, 0, 0);
+
     /** What a shard proposes for an item that it hears of but does not read. No source is ever sent it. */
     public static final Band ANY = fixed(Double.MAX_VALUE);
 

@@ -25,19 +25,10 @@ public final class Filter {
     /**
      * What a filter is set up with.
      *
-     *
      * @param maxUnwatched how many items to hold that no query reads; ticks of further ones are dropped
      * @param maxBehind a tick further behind the clock is refused; in milliseconds, or {@link #NEVER}
      */
     public record Settings(Silences staleAfter, int maxUnwatched, long maxBehind) {}
-
-    /** What became of an offered tick. */
-    public enum Outcome {
-        ON_TIME,
-        LATE,
-        TOO_FAR_BEHIND,
-        DROPPED
-    }
 
     private final Settings settings;
     private final Consumer<Statement> out;
@@ -66,18 +57,21 @@ public final class Filter {
      *
      * @param rank the tick's topic and partition, as a number that rises in their order
      */
-    public Outcome offer(Tick tick, int rank) {
+    public TickOutcome offer(Tick tick, int rank) {
         HeldItem item = items.get(tick.item());
+        if (tick.ts() <= clock && item != null && item.renew(tick)) {
+            return TickOutcome.ON_TIME;
+        }
         if (tick.ts() <= clock && clock - tick.ts() > settings.maxBehind()) {
             if (item != null) {
                 distrust(item, Kind.BEHIND, from -> from == rank);
             }
-            return Outcome.TOO_FAR_BEHIND;
+            return TickOutcome.TOO_FAR_BEHIND;
         }
         item = item == null ? admit(tick) : item;
         unusedTicks += item == null || !item.watched ? 1 : 0;
         if (item == null) {
-            return tick.ts() <= clock ? Outcome.LATE : Outcome.DROPPED;
+            return tick.ts() <= clock ? TickOutcome.LATE : TickOutcome.DROPPED;
         }
         item.changedSinceSnapshot = true;
         if (item.doubt != null && item.doubt.until() == tick.ts() && tick.ts() > droppedUntil) {
@@ -90,13 +84,22 @@ public final class Filter {
                 withWaitingTicks.add(item);
             }
             item.waiting.add(tick.ts(), tick.value(), tick.band(), tick.validForMs(), rank);
-            return Outcome.ON_TIME;
+            return TickOutcome.ON_TIME;
         }
         if (tick.ts() > item.ts || (tick.ts() == item.ts && rank >= item.rank)) {
             item.take(tick.ts(), rank, tick.validForMs(), lostUntil);
             takeEffect(item, clock + 1, tick.value(), tick.band());
         }
-        return Outcome.LATE;
+        return TickOutcome.LATE;
+    }
+
+    /** Makes an item whose source has gone stale at once, until it has a tick after {@code until} and after all so far. */
+    public void cutOff(String name, long until) {
+        HeldItem item = items.get(name);
+        if (item != null) {
+            distrust(item, Kind.STALE, rank -> true);
+            item.distrust(Kind.STALE, until);
+        }
     }
 
     /**

@@ -66,6 +66,22 @@ final class HeldItem {
         }
     }
 
+    /** Whether a tick only repeats the statement in force, which then holds for as long as the tick says. */
+    boolean renew(Tick tick) {
+        boolean repeats = tick.filteredAtSource()
+                && tick.ts() == ts
+                && tick.validForMs() >= validFor
+                && !stale
+                && doubt == null
+                && tick.band() == filter.sourceBand()
+                && Double.compare(tick.value(), filter.latest()) == 0;
+        if (repeats) {
+            validFor = tick.validForMs();
+            changedSinceSnapshot = true;
+        }
+        return repeats;
+    }
+
     /** The time of its latest tick that has taken effect, or that waits and came through one of these partitions. */
     long newestTs(IntPredicate ranks) {
         return Math.max(ts, waiting.newestFrom(ranks));

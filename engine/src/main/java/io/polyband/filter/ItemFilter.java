@@ -1,6 +1,9 @@
 package io.polyband.filter;
 
 import io.polyband.filter.Statement.Kind;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Values come in event-time order. Each method returns what to send, if anything. Not thread-safe.
  */
 public final class ItemFilter {
+    private static final MathContext THREE_DIGITS = new MathContext(3, RoundingMode.DOWN);
+
     private final String item;
+    private final boolean rounds;
     private Band wanted = Band.EXACT;
     private double latest = Double.NaN;
 
@@ -27,7 +33,13 @@ public final class ItemFilter {
     private double high = Double.NaN;
 
     public ItemFilter(String item) {
+        this(item, false);
+    }
+
+    /** One that {@code rounds} cuts each band down to three digits, which makes its records shorter. */
+    ItemFilter(String item, boolean rounds) {
         this.item = item;
+        this.rounds = rounds;
     }
 
     /** Takes the item's value from {@code ts} on. */
@@ -55,7 +67,7 @@ public final class ItemFilter {
         if (stated == null || !Double.isNaN(sourceBand)) {
             return null;
         }
-        double tighter = band.at(stated.value());
+        double tighter = wantedAt(stated.value());
         if (tighter >= stated.band()) {
             return null;
         }
@@ -80,7 +92,7 @@ public final class ItemFilter {
     Statement withdraw(long ts) {
         wanted = Band.EXACT;
         forgetStatement();
-        return Statement.withdrawal(item, ts);
+        return new Statement(item, ts, Kind.WITHDRAWN, Double.NaN, 0, false, 0, !Double.isNaN(sourceBand));
     }
 
     /** Remembers a value without deciding anything. */
@@ -110,7 +122,12 @@ public final class ItemFilter {
     }
 
     private double bandForLatest() {
-        return Double.isNaN(sourceBand) || Double.isNaN(latest) ? wanted.at(latest) : sourceBand;
+        return Double.isNaN(sourceBand) || Double.isNaN(latest) ? wantedAt(latest) : sourceBand;
+    }
+
+    private double wantedAt(double value) {
+        double band = wanted.at(value);
+        return rounds ? BigDecimal.valueOf(band).round(THREE_DIGITS).doubleValue() : band;
     }
 
     private Statement state(long ts, Kind kind, double value, double band, boolean late) {

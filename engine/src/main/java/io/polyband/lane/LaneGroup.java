@@ -16,6 +16,7 @@ import io.polyband.filter.Filter;
 import io.polyband.filter.Silences;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
+import io.polyband.filter.TickOutcome;
 import io.polyband.plan.Subscriptions;
 import io.polyband.query.Query;
 import java.util.ArrayDeque;
@@ -106,11 +107,15 @@ public final class LaneGroup {
     }
 
     /** Takes a tick of a batch, from the partition with this rank. */
-    public Filter.Outcome offer(int lane, Tick tick, int rank) {
-        Filter.Outcome outcome = filter(lane).offer(tick, rank);
-        ticks += outcome == Filter.Outcome.TOO_FAR_BEHIND ? 0 : 1;
-        late += outcome == Filter.Outcome.LATE ? 1 : 0;
-        dropped += outcome == Filter.Outcome.DROPPED ? 1 : 0;
+    public TickOutcome offer(int lane, Tick tick, int rank) {
+        if (tick.isGone()) {
+            filter(lane).cutOff(tick.item(), tick.ts());
+            return TickOutcome.ON_TIME;
+        }
+        TickOutcome outcome = filter(lane).offer(tick, rank);
+        ticks += outcome == TickOutcome.TOO_FAR_BEHIND ? 0 : 1;
+        late += outcome == TickOutcome.LATE ? 1 : 0;
+        dropped += outcome == TickOutcome.DROPPED ? 1 : 0;
         return outcome;
     }
 

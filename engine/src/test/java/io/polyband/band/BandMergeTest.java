@@ -134,6 +134,33 @@ class BandMergeTest {
                 .isTrue();
     }
 
+    @Test
+    void aDeviceMayRoundItsBandDownAndIsToldWhenNoQueryReadsItsItem() {
+        List<Band> bands = new ArrayList<>();
+        hear(0, 1);
+        propose(0, 1.239);
+        merge.hear(new Statement("x", 2, Statement.Kind.REFRESH, 100, 1.23, false, 1, true), 1);
+        merge.retry(60_000, (item, band) -> bands.add(band));
+        assertThat(bands).isEmpty();
+
+        merge.hear(new Statement("x", 3, Statement.Kind.WITHDRAWN, Double.NaN, 0, false, 0, true), 0);
+        merge.decide(60_000, (item, band) -> bands.add(band));
+
+        assertThat(bands).containsExactly(Band.UNREAD);
+    }
+
+    @Test
+    void aDeviceThatStartsAnewIsSentItsBandAtOnce() {
+        hear(0, 1);
+        propose(0, 2.0);
+        merge.hear(new Statement("x", 2, Statement.Kind.REFRESH, 100, 2, false, 1, true), 1);
+        merge.hear(new Statement("x", 3, Statement.Kind.REFRESH, 101, 0, false, 1, true), 1);
+
+        merge.retry(1, this::send);
+
+        assertThat(sent).containsExactly(2.0, 2.0);
+    }
+
     private static Band draw(Random random) {
         double low = random.nextDouble(-10, 10);
         if (random.nextInt(3) == 0) {

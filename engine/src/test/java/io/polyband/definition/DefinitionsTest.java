@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class DefinitionsTest {
-    private static final Definitions DEFINITIONS = definitions(
+    private static final Definitions SOURCE_FORMULAS = definitions(
             "{c}USD",
             "1/`USD{c}`",
             "USDUSD",
@@ -56,15 +56,15 @@ class DefinitionsTest {
             if(hot, 1, `{x}`)     | if(80 < t, 1, `{x}`)
             """)
     void anExactNameBeatsAPatternAndOtherBracesAreText(String formula, String opened) {
-        assertThat(DEFINITIONS.open(Parser.parse(formula), Map.of()).text()).isEqualTo(opened);
+        assertThat(SOURCE_FORMULAS.open(Parser.parse(formula), Map.of()).text()).isEqualTo(opened);
     }
 
     @Test
     void aCellIsNeverReadAsAFormulaOrAsAPlaceholder() {
-        Expression filled = DEFINITIONS.open(Parser.parseFamily("`{a}` * {n}"), Map.of("a", "x` + `{n}", "n", "2"));
+        Expression filled = SOURCE_FORMULAS.open(Parser.parseFamily("`{a}` * {n}"), Map.of("a", "x` + `{n}", "n", "2"));
 
         assertThat(Formula.of(Parser.parsePrinted(filled.text())).items()).containsExactly("x` + `{n}");
-        assertThatThrownBy(() -> DEFINITIONS.open(Parser.parseFamily("{n}"), Map.of("n", "1+1")))
+        assertThatThrownBy(() -> SOURCE_FORMULAS.open(Parser.parseFamily("{n}"), Map.of("n", "1+1")))
                 .hasMessage("'n' is '1+1', which is not a number");
     }
 
@@ -91,7 +91,7 @@ class DefinitionsTest {
     @Test
     void aSourceComputesOneItemForEachWayToFillThePattern() {
         Derivation source = new Derivation(
-                new Definitions(List.of(Definition.of("{d}.kw", "`{d}.volts` * `{d}.amps` * scale", true))));
+                new Definitions(List.of(Definition.of("{d}.kw", "`{d}.volts` * `{d}.amps` * scale", true))).recipes());
         List<String> said = new ArrayList<>();
 
         Stream.of("scale=2", "a.volts=3", "a.amps=4", "a.kw=99", "scale=1")
@@ -102,6 +102,22 @@ class DefinitionsTest {
         assertThat(said)
                 .filteredOn(tick -> tick.startsWith("a.kw"))
                 .containsExactly("a.kw=NaN", "a.kw=24.0", "a.kw=12.0");
+    }
+
+    @Test
+    void aSourceIsGivenTheDefinitionsThatItsOwnUseAndNoOthers() {
+        Recipes recipes = new Definitions(List.of(
+                        Definition.of("{d}.kw", "`{d}.volts` * `{d}.gain`", true),
+                        Definition.of("{d}.gain", "1", false),
+                        Definition.of("old.gain", "2", false),
+                        Definition.of("margin", "0.3", false),
+                        Definition.of("x{n}", "`raw{n}` * {n}", true)))
+                .recipes();
+
+        assertThat(recipes.all()).extracting(Recipes.Recipe::name).doesNotContain("margin");
+        assertThat(recipes.formulaOf("a.kw")).hasToString("$a.volts 1.0 *");
+        assertThat(recipes.formulaOf("old.kw")).hasToString("$old.volts 2.0 *");
+        assertThat(recipes.formulaOf("x12")).hasToString("$raw12 12.0 *");
     }
 
     private static Definitions definitions(String... pairs) {

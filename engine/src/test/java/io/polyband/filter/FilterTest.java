@@ -78,8 +78,8 @@ class FilterTest {
         filter.advance(50);
         said.clear();
 
-        assertThat(filter.offer(new Tick("x", 5, 2), 0)).isEqualTo(Filter.Outcome.LATE);
-        assertThat(filter.offer(new Tick("x", 20, 3), 0)).isEqualTo(Filter.Outcome.LATE);
+        assertThat(filter.offer(new Tick("x", 5, 2), 0)).isEqualTo(TickOutcome.LATE);
+        assertThat(filter.offer(new Tick("x", 20, 3), 0)).isEqualTo(TickOutcome.LATE);
 
         assertSaid(tuple(51L, Kind.REFRESH, 3.0, 0.0));
         assertThat(said.get(0).late()).isTrue();
@@ -127,8 +127,8 @@ class FilterTest {
     @Test
     void itemsThatNoQueryReadsAreHeldUpToTheLimitAndStatedOnceOneDoes() {
         pass("held", 1, 5);
-        assertThat(filter.offer(new Tick("extra", 9, 6), 0)).isEqualTo(Filter.Outcome.DROPPED);
-        assertThat(filter.offer(new Tick("extra", 0, 6), 0)).isEqualTo(Filter.Outcome.LATE);
+        assertThat(filter.offer(new Tick("extra", 9, 6), 0)).isEqualTo(TickOutcome.DROPPED);
+        assertThat(filter.offer(new Tick("extra", 0, 6), 0)).isEqualTo(TickOutcome.LATE);
         assertThat(said).isEmpty();
 
         filter.watch("held");
@@ -152,8 +152,8 @@ class FilterTest {
     void aTickTooFarBehindMakesItsItemStaleUntilAGoodOneComesAfterIt() {
         pass("x", 5_000, 44);
         filter.offer(new Tick("x", 5_010, 45), 0);
-        assertThat(filter.offer(new Tick("x", 4_000, 1), 0)).isEqualTo(Filter.Outcome.LATE);
-        assertThat(filter.offer(new Tick("x", 3_999, 999), 0)).isEqualTo(Filter.Outcome.TOO_FAR_BEHIND);
+        assertThat(filter.offer(new Tick("x", 4_000, 1), 0)).isEqualTo(TickOutcome.LATE);
+        assertThat(filter.offer(new Tick("x", 3_999, 999), 0)).isEqualTo(TickOutcome.TOO_FAR_BEHIND);
         filter.advance(5_020);
         pass("x", 5_030, 45);
 
@@ -202,6 +202,46 @@ class FilterTest {
                         tuple(11L, Kind.LOST),
                         tuple(50L, Kind.LOST),
                         tuple(100L, Kind.REFRESH));
+    }
+
+    @Test
+    void anItemWhoseSourceIsCutOffIsStaleAtOnceAndUntilATickAfterTheCut() {
+        filter.offer(new Tick("x", 10, 5, 1, 1_000), 0);
+        filter.advance(20);
+        filter.cutOff("x", 50);
+        filter.cutOff("unheard", 50);
+        filter.offer(new Tick("x", 40, 7, 1, 1_000), 0);
+        filter.offer(new Tick("x", 60, 7, 1, 1_000), 0);
+        filter.advance(100);
+
+        assertSaid(
+                tuple(10L, Kind.REFRESH, 5.0, 1.0),
+                tuple(21L, Kind.STALE, 5.0, 1.0),
+                tuple(40L, Kind.STALE, 7.0, 1.0),
+                tuple(60L, Kind.REFRESH, 7.0, 1.0));
+    }
+
+    @Test
+    void aRepeatOfTheStatementInForceIsNotLateAndProlongsIt() {
+        filter.offer(new Tick("x", 10, 5, 1, 2_000), 0);
+        filter.advance(1_500);
+
+        assertThat(filter.offer(new Tick("x", 10, 5, 1, 4_000), 0)).isEqualTo(TickOutcome.ON_TIME);
+
+        filter.advance(9_000);
+
+        assertSaid(tuple(10L, Kind.REFRESH, 5.0, 1.0), tuple(4_011L, Kind.STALE, 5.0, 1.0));
+    }
+
+    @Test
+    void aLateLastWordWithTheTimeOfTheStatementInForceEndsIt() {
+        filter.offer(new Tick("x", 10, 5, 1, 60_000), 0);
+        filter.advance(20);
+
+        filter.offer(new Tick("x", 10, 5, 1, 1), 0);
+        filter.advance(21);
+
+        assertThat(said).last().extracting(Statement::ts, Statement::kind).containsExactly(21L, Kind.STALE);
     }
 
     private void startWithBand(double value, double band) {

@@ -97,8 +97,7 @@ public final class Topology {
         var results = ResultWriter.add(config, coordinator);
         var summaries = SummaryOperator.add(lanes, coordinator.getSideOutput(CoordinatorOperator.CLAIMS));
         var solver = SolverOperator.add(config.bands(), coordinator.getSideOutput(CoordinatorOperator.RECOMPUTE));
-        var merge = MergeOperator.add(
-                config.kafka(), config.name(), lanes, solver, filter.getSideOutput(FilterOperator.STATED));
+        var merge = MergeOperator.add(config, lanes, solver, filter.getSideOutput(FilterOperator.STATED));
         var report = ReportOperator.add(
                 config.kafka(),
                 config.name(),

@@ -64,6 +64,11 @@ public record Config(
         return new Config(name, kafka, flink, ticks, repeatAfter, bands, definitions, tables, others, views);
     }
 
+    /** The same configuration with other definitions. Its queries stay as they were checked. */
+    public Config withDefinitions(List<Definition> others) {
+        return new Config(name, kafka, flink, ticks, repeatAfter, bands, others, tables, queries, views);
+    }
+
     /** The same configuration with other tables. */
     public Config withTables(List<TableSettings> others) {
         return new Config(name, kafka, flink, ticks, repeatAfter, bands, definitions, others, queries, views);

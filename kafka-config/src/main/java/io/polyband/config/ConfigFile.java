@@ -43,23 +43,30 @@ public final class ConfigFile {
 
     /** Reads a file under the given environment. */
     public static Config read(Path file, List<String> overrides, Map<String, String> environment) {
-        return read(
-                Document.ofYaml(textOf(file), file.toString(), environment),
-                overrides,
-                Objects.requireNonNullElse(file.getParent(), Path.of("")));
+        return read(rootOf(Document.ofYaml(textOf(file), file.toString(), environment), overrides), folderOf(file));
+    }
+
+    /** Reads the one section of a file that is no part of its {@link Config}. */
+    public static GatewaySettings readGateway(Path file, List<String> overrides) {
+        return GatewaySection.read(
+                rootOf(Document.ofYaml(textOf(file), file.toString(), System.getenv()), overrides), folderOf(file));
     }
 
     /** Reads YAML that is not in a file, under this process's environment. {@code "queries: []"} gives the defaults. */
     public static Config parse(String yaml, List<String> overrides) {
-        return read(Document.ofYaml(yaml, "configuration", System.getenv()), overrides, Path.of(""));
+        return read(rootOf(Document.ofYaml(yaml, "configuration", System.getenv()), overrides), Path.of(""));
     }
 
-    private static Config read(Document written, List<String> overrides, Path folder) {
+    private static Path folderOf(Path file) {
+        return Objects.requireNonNullElse(file.getParent(), Path.of(""));
+    }
+
+    private static Mapping rootOf(Document written, List<String> overrides) {
         Document document = written;
         for (String override : overrides) {
             document = document.with(override, OPEN_SECTIONS);
         }
-        Mapping root = document.root()
+        return document.root()
                 .mapping(
                         "name",
                         "kafka",
@@ -70,7 +77,11 @@ public final class ConfigFile {
                         "definitions",
                         "tables",
                         "queries",
-                        "views");
+                        "views",
+                        "gateway");
+    }
+
+    private static Config read(Mapping root, Path folder) {
         String name =
                 root.get("name").map(value -> value.as(TopicNames::prefix)).orElse(DEFAULT_NAME);
         KafkaSettings kafka = KafkaSection.read(root);

@@ -55,7 +55,8 @@ final class TablesSection {
             throw table.key("every").error("only a table from 'jdbc' is polled");
         }
         TableSettings.Source source = table.has("file")
-                ? new TableSettings.InFile(table.require("file").as(name -> resolve(folder, name)), null)
+                ? new TableSettings.InFile(
+                        table.require("file").as(name -> resolve(folder, name).toString()), null)
                 : table.has("topic")
                         ? new TableSettings.OnTopic(table.require("topic").as(TopicNames::topic))
                         : polled(table, table.checked(() -> TopicNames.topic(job + ".table." + id)));
@@ -81,9 +82,9 @@ final class TablesSection {
                         .toList());
     }
 
-    private static String resolve(Path folder, String name) {
+    static Path resolve(Path folder, String name) {
         try {
-            return folder.resolve(name).toString();
+            return folder.resolve(name);
         } catch (InvalidPathException e) {
             throw new BadInputException("this is no file's name", e);
         }

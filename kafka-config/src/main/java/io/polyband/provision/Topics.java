@@ -64,7 +64,8 @@ public final class Topics {
     public static List<Outcome> ensure(Config config) {
         try (Admin admin = Clients.admin(config.kafka())) {
             Topics topics = new Topics(config.kafka(), config.name(), admin);
-            List<Outcome> outcomes = topics.ensure(EnumSet.complementOf(EnumSet.of(Topic.MESSAGES)));
+            List<Outcome> outcomes =
+                    topics.ensure(EnumSet.complementOf(EnumSet.of(Topic.MESSAGES, Topic.GATEWAY_CHANNELS)));
             topics.createTables(
                     config.tables().stream().filter(table -> table.source() instanceof TableSettings.Polled));
             topics.require(inputs(config));

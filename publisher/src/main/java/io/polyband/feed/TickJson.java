@@ -41,6 +41,10 @@ public final class TickJson implements TickDecoder {
     public static void writeFields(JsonGenerator json, Tick tick) throws IOException {
         json.writeStringField("item", tick.item());
         json.writeNumberField("ts", tick.ts());
+        if (tick.isGone()) {
+            json.writeBooleanField("gone", true);
+            return;
+        }
         Json.numberOrNull(json, "value", tick.value());
         if (tick.filteredAtSource()) {
             json.writeNumberField("band", tick.band());
@@ -88,6 +92,7 @@ public final class TickJson implements TickDecoder {
         boolean hasTs = timestamp >= 0;
         double value = Double.NaN;
         boolean hasValue = false;
+        boolean gone = false;
         double band = 0;
         double validFor = 0;
         for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
@@ -104,11 +109,17 @@ public final class TickJson implements TickDecoder {
                 }
                 case "band" -> band = isNull ? 0 : number(json, field);
                 case "validForMs" -> validFor = isNull ? 0 : number(json, field);
-                default -> json.skipChildren();
+                default -> {
+                    gone |= field.equals("gone") && json.hasToken(JsonToken.VALUE_TRUE);
+                    json.skipChildren();
+                }
             }
         }
         if (json.nextToken() != null) {
             throw new BadInputException("the record holds more than one JSON value");
+        }
+        if (gone && item != null && hasTs && !hasValue) {
+            return Tick.gone(item, ts);
         }
         if (item == null || !hasValue || !hasTs) {
             throw new BadInputException("the record has no " + (item == null ? "item" : hasValue ? "ts" : "value"));

@@ -1,197 +1,183 @@
 package io.polyband.publisher;
 
-import io.polyband.feed.BandRecord;
+import io.polyband.device.DeviceNames;
 import io.polyband.filter.SourceFilter;
-import io.polyband.filter.Tick;
-import io.polyband.topic.BandFeed;
-import io.polyband.topic.BrokerException;
+import io.polyband.input.BadInputException;
+import io.polyband.mqtt.MqttBroker;
+import io.polyband.outlet.GatewayLink;
+import io.polyband.outlet.HttpCarrier;
+import io.polyband.outlet.KafkaLink;
+import io.polyband.outlet.Link;
+import io.polyband.outlet.MqttCarrier;
+import io.polyband.outlet.Outlet;
+import io.polyband.tls.Tls;
 import io.polyband.topic.KafkaSettings;
-import io.polyband.topic.TickWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.CommonClientConfigs;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Sends an item's value only when it leaves its band, and a heartbeat now and then. Until a band arrives it sends every
- * change. After records were lost it sends every item again.
+ * change. After records were lost it sends every item again. It also computes the job's definitions that are
+ * {@code at: source}.
  *
  * <pre>{@code
- * try (Publisher publisher = Publisher.to("broker:9092", "plant").items(List.of("volts")).start()) {
- *     publisher.publish("volts", 229.8);
+ * try (Publisher pump = Publisher.toGateway("mqtt://broker:1883", "plant", "pump7").start()) {
+ *     pump.publish(Map.of("volts", 229.8, "amps", 12.1));
  * }
  * }</pre>
  *
  * <p>Thread-safe. An item must have one publisher at a time.
  */
 public final class Publisher implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Publisher.class);
+    /** Longer than the others, since the broker's last will tells sooner of a device that has gone. */
+    private static final Duration MQTT_HEARTBEAT = Duration.ofMinutes(1);
 
-    /** A heartbeat is stamped up to this long before it is sent, which is well within the default lateness. */
-    private static final long UPKEEP_MS = 50;
+    private final Outlet outlet;
 
-    /** A device goes on through an outage: the producer keeps what it knows of the broker, and never waits long. */
-    private static final Map<String, String> LIVE = Map.of(
-            CommonClientConfigs.METADATA_RECOVERY_STRATEGY_CONFIG, "none", ProducerConfig.MAX_BLOCK_MS_CONFIG, "2000");
-
-    private final boolean recorded;
-    private final TickWriter writer;
-    private final SourceFilter filter;
-    private final BandFeed bands;
-    private final ScheduledExecutorService upkeep = Executors.newSingleThreadScheduledExecutor(task -> {
-        Thread thread = new Thread(task, "polyband-publisher");
-        thread.setDaemon(true);
-        return thread;
-    });
-    private long wall;
-    private long sent;
-    private boolean resending;
-    private @Nullable BrokerException lastLoss;
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The task catches what it throws, and ends with the executor.
-    private Publisher(Builder options) {
-        KafkaSettings kafka =
-                new KafkaSettings(options.servers, options.properties, KafkaSettings.Delivery.AT_LEAST_ONCE, 1, null);
-        recorded = options.recorded;
-        writer = new TickWriter(kafka, options.job, recorded ? Map.of() : LIVE);
-        filter = new SourceFilter(options.heartbeat.toMillis(), this::send);
-        bands = BandFeed.start(kafka, options.job, options.items, this::apply);
-        upkeep.scheduleWithFixedDelay(this::keepUp, UPKEEP_MS, UPKEEP_MS, TimeUnit.MILLISECONDS);
+    private Publisher(Outlet outlet) {
+        this.outlet = outlet;
     }
 
-    /** Begins a publisher for the job with this {@code name}. */
+    /** Begins a publisher that speaks to Kafka, for the job with this {@code name}. */
     public static Builder to(String bootstrapServers, String job) {
-        return new Builder(bootstrapServers, job);
+        return new Builder(bootstrapServers, job, null);
+    }
+
+    /**
+     * Begins a publisher that speaks to a gateway. It publishes channels, and the job knows each as {@code DEVICE.CHANNEL}.
+     *
+     * @param url the gateway's, with {@code http} or {@code https}, or its broker's, with {@code mqtt} or {@code mqtts}
+     */
+    public static Builder toGateway(String url, String job, String device) {
+        return new Builder(url, job, device);
     }
 
     /** Publishes an item's value as of now. NaN says that it has none. */
-    public synchronized void publish(String item, double value) {
-        requireRecorded(false);
-        filter.offer(item, now(), value);
+    public void publish(String item, double value) {
+        publish(Map.of(item, value));
+    }
+
+    /** Publishes readings that were made together, so that no formula sees some without the others. */
+    public void publish(Map<String, Double> values) {
+        checked(() -> outlet.publish(values));
     }
 
     /** Publishes a value with a time of its own, in epoch milliseconds. One that is out of time order is refused. */
-    public synchronized void publish(String item, long ts, double value) {
-        requireRecorded(true);
-        filter.offer(item, ts, value);
+    public void publish(String item, long ts, double value) {
+        publish(ts, Map.of(item, value));
+    }
+
+    /** Publishes readings that were made together, with their time. */
+    public void publish(long ts, Map<String, Double> values) {
+        checked(() -> outlet.publish(values, ts));
     }
 
     /** Says that no value before {@code ts} will follow, which keeps heartbeats going through a gap. */
-    public synchronized void advanceTo(long ts) {
-        requireRecorded(true);
-        filter.advance(ts);
+    public void advanceTo(long ts) {
+        outlet.advanceTo(ts);
     }
 
-    /** How many records have been sent, heartbeats included. */
-    public synchronized long sent() {
-        return sent;
+    /** How many values have been sent, heartbeats included. */
+    public long sent() {
+        return outlet.sent();
     }
 
     /**
      * Waits for what has been sent, and throws if it did not arrive. With {@link Builder#ownTimes} it also throws if any
-     * earlier record was lost. The items turn stale when their time of validity runs out.
+     * earlier record was lost. The items turn stale when their time of validity runs out, or at once if they go to a
+     * gateway on the wall clock.
      */
     @Override
     public void close() {
-        upkeep.shutdown();
-        bands.close();
-        synchronized (this) {
-            writer.close();
-            if (recorded && lastLoss != null) {
-                throw lastLoss;
-            }
-        }
+        outlet.close();
     }
 
-    private synchronized void apply(List<BandRecord> arrived) {
-        if (!recorded) {
-            filter.advance(now());
-        }
-        arrived.forEach(band -> filter.apply(band.item(), band.band()));
-    }
-
-    private synchronized void keepUp() {
-        if (upkeep.isShutdown()) {
-            return;
-        }
+    private static void checked(Runnable step) {
         try {
-            if (!recorded) {
-                filter.advance(now());
-            }
-            writer.takeFailure().ifPresent(lost -> {
-                LOG.warn("Records were lost, so every item is sent again. {}", lost.getMessage());
-                lastLoss = lost;
-                resending = true;
-                filter.resend();
-            });
-        } catch (RuntimeException e) {
-            LOG.warn("Cannot send heartbeats", e);
-        } finally {
-            resending = false;
+            step.run();
+        } catch (BadInputException e) {
+            throw new IllegalArgumentException(e.getMessage(), e);
         }
     }
 
-    private synchronized void send(Tick tick) {
-        // A resend that has failed will start over, so the other items need not wait for the broker one by one.
-        if (!(resending && writer.hasFailed())) {
-            sent++;
-            writer.send(tick);
-        }
-    }
-
-    /** The wall clock, but never going back. */
-    private long now() {
-        wall = Math.max(wall, System.currentTimeMillis());
-        return wall;
-    }
-
-    private void requireRecorded(boolean expected) {
-        if (recorded != expected) {
-            throw new IllegalStateException(
-                    "values carry a time if, and only if, the publisher was built with ownTimes()");
-        }
-    }
-
-    /** A publisher's options. */
+    /** A publisher's options. One that does not go with the address is refused. */
     public static final class Builder {
-        private final String servers;
+        private final String address;
         private final String job;
+        private final @Nullable String device;
         private Map<String, String> properties = Map.of();
         private Set<String> items = Set.of();
-        private Duration heartbeat = SourceFilter.DEFAULT_HEARTBEAT;
+        private @Nullable Duration heartbeat;
         private boolean recorded;
+        private @Nullable String username;
+        private @Nullable String secret;
+        private MqttBroker.Version version = MqttBroker.Version.V3;
+        private Tls tls = Tls.DEFAULT;
 
-        private Builder(String servers, String job) {
-            this.servers = servers;
+        private Builder(String address, String job, @Nullable String device) {
+            this.address = address;
             this.job = job;
+            this.device = device;
         }
 
-        /** Options for its Kafka clients, such as those for SASL and TLS. */
+        /** For Kafka: options for its clients, such as those for SASL and TLS. */
         public Builder properties(Map<String, String> options) {
+            require(device == null, "properties() goes with Kafka");
             properties = Map.copyOf(options);
             return this;
         }
 
-        /** Reads only the partitions of the bands topic that hold these items. Other items are sent unfiltered. */
+        /** For Kafka: reads only the partitions of the bands topic that hold these items. Other items are sent unfiltered. */
         public Builder items(Collection<String> own) {
+            require(device == null, "items() goes with Kafka; a gateway sends a device its own bands alone");
             items = Set.copyOf(own);
             return this;
         }
 
-        /** The longest silence of an item, 20 seconds unless set. After three times as long the item is stale. */
+        /** For HTTP: what {@code polyband gateway --token} prints. */
+        public Builder token(String token) {
+            require(isAt("http"), "token() goes with HTTP");
+            secret = token;
+            return this;
+        }
+
+        /** For MQTT: the broker's user name and password. */
+        public Builder login(String user, String password) {
+            require(isAt("mqtt"), "login() goes with MQTT");
+            username = user;
+            secret = password;
+            return this;
+        }
+
+        /** For MQTT: speaks version 5, and not 3.1.1. */
+        public Builder mqtt5() {
+            require(isAt("mqtt"), "mqtt5() goes with MQTT");
+            version = MqttBroker.Version.V5;
+            return this;
+        }
+
+        /** For TLS to a gateway or its broker: trusts the authorities in this PEM file, and not the JVM's. */
+        public Builder trust(Path authorities) {
+            require(isAt("https") || isAt("mqtts"), "trust() goes with https:// and mqtts://");
+            checked(() -> tls = tls.trusting(authorities));
+            return this;
+        }
+
+        /** For TLS to a gateway or its broker: shows a client certificate. Both files are PEM, and the key is PKCS #8. */
+        public Builder certificate(Path certificate, Path key) {
+            require(isAt("https") || isAt("mqtts"), "certificate() goes with https:// and mqtts://");
+            checked(() -> tls = tls.showing(certificate, key));
+            return this;
+        }
+
+        /** The longest silence of an item: 20 seconds unless set, or 60 over MQTT. After three times as long it is stale. */
         public Builder heartbeat(Duration longestSilence) {
-            if (longestSilence.toMillis() < 1) {
-                throw new IllegalArgumentException("the heartbeat must be at least a millisecond");
-            }
+            require(longestSilence.toMillis() >= 1, "the heartbeat must be at least a millisecond");
             heartbeat = longestSilence;
             return this;
         }
@@ -202,8 +188,52 @@ public final class Publisher implements AutoCloseable {
             return this;
         }
 
+        /** It does not wait for the other end, and keeps trying to reach it. */
         public Publisher start() {
-            return new Publisher(this);
+            Duration period = Objects.requireNonNullElse(
+                    heartbeat, isAt("mqtt") ? MQTT_HEARTBEAT : SourceFilter.DEFAULT_HEARTBEAT);
+            return new Publisher(Outlet.start(
+                    new Outlet.Settings(period, recorded, device != null, device != null || !items.isEmpty()),
+                    device == null ? kafkaLink() : gatewayLink(device)));
+        }
+
+        private Link kafkaLink() {
+            requireClass("org.apache.kafka.common.Uuid", "io.polyband:publisher in place of publisher-slim");
+            KafkaSettings kafka = new KafkaSettings(address, properties, KafkaSettings.Delivery.AT_LEAST_ONCE, 1, null);
+            return new KafkaLink(kafka, job, items, recorded, null);
+        }
+
+        private Link gatewayLink(String name) {
+            require(job.matches("[\\w.-]+"), "a job's name has only ASCII letters, digits, '.', '_' and '-'");
+            try {
+                DeviceNames.requireDevice(name);
+                if (!isAt("mqtt")) {
+                    return new GatewayLink(new HttpCarrier(address, job, name, secret, tls));
+                }
+                requireClass("com.hivemq.client.mqtt.MqttClient", "com.hivemq:hivemq-mqtt-client");
+                MqttBroker broker = MqttBroker.at(address, version, username, secret, tls);
+                return new GatewayLink(new MqttCarrier(broker, job, name, recorded));
+            } catch (BadInputException e) {
+                throw new IllegalArgumentException(e.getMessage(), e);
+            }
+        }
+
+        private boolean isAt(String scheme) {
+            return device != null && address.startsWith(scheme);
+        }
+
+        private static void require(boolean condition, String otherwise) {
+            if (!condition) {
+                throw new IllegalArgumentException(otherwise);
+            }
+        }
+
+        private static void requireClass(String name, String artifact) {
+            try {
+                Class.forName(name, false, Publisher.class.getClassLoader());
+            } catch (ClassNotFoundException e) {
+                throw new IllegalStateException("this transport needs the dependency " + artifact, e);
+            }
         }
     }
 }

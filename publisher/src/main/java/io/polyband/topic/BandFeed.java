@@ -11,21 +11,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.utils.Utils;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Follows the bands topic on a thread of its own. Bands only save messages, so nothing that happens to the topic is an
  * error here: what cannot be read is skipped, and a failure is logged and waited out.
  */
 public final class BandFeed implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(BandFeed.class);
-    private static final Duration POLL = Duration.ofMillis(200);
-    private static final Duration AFTER_FAILURE = Duration.ofSeconds(2);
+    private static final String WARNING = "Cannot read bands, so more ticks are sent than needed.";
 
     /**
      * For this long after a band, one of a lower order is a straggler. Later it is taken, so that a solver whose clock
@@ -35,84 +31,52 @@ public final class BandFeed implements AutoCloseable {
 
     private record Seen(long order, long at) {}
 
-    private final Follower follower;
     private final Set<String> items;
     private final Consumer<List<BandRecord>> out;
 
     /** Oldest first, and only as old as matters, so that a topic full of made-up items cannot fill the heap. */
     private final Map<String, Seen> seen = new LinkedHashMap<>();
 
-    private final Thread thread = new Thread(this::run, "polyband-bands");
-    private volatile boolean closed;
+    private final Tail tail;
 
     private BandFeed(Follower follower, Set<String> items, Consumer<List<BandRecord>> out) {
-        this.follower = follower;
         this.items = items;
         this.out = out;
+        tail = Tail.start(follower, WARNING, this::read);
     }
 
     /**
-     * Starts at the oldest band.
+     * Starts a feed that is {@linkplain Follower#frugal sparing with the network}.
      *
      * @param items the items whose bands are wanted; empty for all
+     * @param fromStart whether to read the old bands. The job sends a band again to a source that shows it lacks it.
      * @param out called on the feed's thread, with bands in the order in which they were sent
      */
-    public static BandFeed start(KafkaSettings kafka, String job, Set<String> items, Consumer<List<BandRecord>> out) {
+    public static BandFeed start(
+            KafkaSettings kafka, String job, Set<String> items, boolean fromStart, Consumer<List<BandRecord>> out) {
         List<byte[]> keys = items.stream().map(item -> item.getBytes(UTF_8)).toList();
         BiPredicate<Integer, Integer> holdsAKey = (partition, count) -> keys.isEmpty()
                 || keys.stream().anyMatch(key -> Utils.toPositive(Utils.murmur2(key)) % count == partition);
-        return start(new Follower(kafka, Topic.BANDS.of(job), holdsAKey), items, out);
+        return new BandFeed(Follower.frugal(kafka, Topic.BANDS.of(job), holdsAKey, fromStart), items, out);
     }
 
     /** Starts one of so many feeds that divide the topic's partitions among them, and so its items. */
     public static BandFeed startShare(
             KafkaSettings kafka, String job, int share, int shares, Consumer<List<BandRecord>> out) {
-        return start(
-                new Follower(kafka, Topic.BANDS.of(job), (partition, count) -> partition % shares == share),
+        return new BandFeed(
+                Follower.of(kafka, Topic.BANDS.of(job), (partition, count) -> partition % shares == share),
                 Set.of(),
                 out);
     }
 
-    private static BandFeed start(Follower follower, Set<String> items, Consumer<List<BandRecord>> out) {
-        BandFeed feed = new BandFeed(follower, items, out);
-        feed.thread.setDaemon(true);
-        feed.thread.start();
-        return feed;
-    }
-
     @Override
     public void close() {
-        closed = true;
-        thread.interrupt();
-        try {
-            thread.join(AFTER_FAILURE.toMillis());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        tail.close();
     }
 
-    private void run() {
-        try (follower) {
-            boolean failing = false;
-            while (!closed) {
-                try {
-                    read();
-                    failing = false;
-                } catch (BrokerException e) {
-                    if (!closed && !failing) {
-                        LOG.warn("Cannot read bands, so more ticks are sent than needed. {}", e.getMessage());
-                    }
-                    failing = true;
-                    LockSupport.parkNanos(AFTER_FAILURE.toNanos());
-                }
-            }
-            Thread.interrupted();
-        }
-    }
-
-    private void read() {
+    private void read(List<ConsumerRecord<byte[], byte[]>> records) {
         Map<String, BandRecord> newest = new HashMap<>();
-        follower.poll(POLL).stream()
+        records.stream()
                 .flatMap(record -> BandRecord.read(record.value()).stream())
                 .filter(band -> items.isEmpty() || items.contains(band.item()))
                 .filter(this::isNewest)

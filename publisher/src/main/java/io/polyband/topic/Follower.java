@@ -1,5 +1,6 @@
 package io.polyband.topic;
 
+import io.polyband.input.Decimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -23,24 +25,60 @@ import org.apache.kafka.common.utils.Utils;
 public final class Follower implements AutoCloseable {
     private static final long LOOK_AGAIN_NANOS = Duration.ofSeconds(2).toNanos();
 
+    private static final long LONGEST_WAIT_FOR_TOPIC_NANOS =
+            Duration.ofSeconds(30).toNanos();
+
     private final KafkaSettings kafka;
     private final String topic;
     private final BiPredicate<Integer, Integer> followed;
     private final Consumer<byte[], byte[]> consumer;
-    private long lookedAt;
+    private final boolean frugal;
+    private final long startedAt = System.nanoTime();
+    private long lookedAt = startedAt - LOOK_AGAIN_NANOS;
 
-    /** Follows some partitions, chosen by their number and by how many there are. */
-    Follower(KafkaSettings kafka, String topic, BiPredicate<Integer, Integer> followed) {
+    private Follower(
+            KafkaSettings kafka,
+            String topic,
+            BiPredicate<Integer, Integer> followed,
+            Map<String, String> frugalOptions) {
         this.kafka = kafka;
         this.topic = topic;
         this.followed = followed;
-        consumer = Clients.consumer(kafka, Map.of());
-        lookedAt = System.nanoTime() - LOOK_AGAIN_NANOS;
+        frugal = !frugalOptions.isEmpty();
+        consumer = Clients.consumer(kafka, frugalOptions);
+    }
+
+    /** Follows some partitions from their start, chosen by their number and by how many there are. */
+    static Follower of(KafkaSettings kafka, String topic, BiPredicate<Integer, Integer> followed) {
+        return new Follower(kafka, topic, followed, Map.of());
+    }
+
+    /**
+     * One for a metered link. Its fetches wait at the broker for nearly as long as a request may take, and it asks ever
+     * more rarely for a topic that is missing. A record still arrives at once.
+     */
+    public static Follower frugal(
+            KafkaSettings kafka, String topic, BiPredicate<Integer, Integer> followed, boolean fromStart) {
+        double timeout =
+                Decimal.parse(kafka.properties().getOrDefault(ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG, "30000"));
+        return new Follower(
+                kafka,
+                topic,
+                followed,
+                Map.of(
+                        ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG,
+                        Integer.toString((int) (timeout * 5 / 6)),
+                        ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
+                        fromStart ? "earliest" : "latest"));
     }
 
     /** Starts at the oldest record. It does not wait for the broker. */
     public static Follower fromStart(KafkaSettings kafka, String topic) {
-        return new Follower(kafka, topic, (partition, count) -> true);
+        return of(kafka, topic, (partition, count) -> true);
+    }
+
+    String topic() {
+        return topic;
     }
 
     /** Starts this many records before the present end of each partition. */
@@ -72,7 +110,7 @@ public final class Follower implements AutoCloseable {
     /** The next records, waiting up to {@code patience} for the first. While the broker is away there are none. */
     public List<ConsumerRecord<byte[], byte[]>> poll(Duration patience) {
         try {
-            if (consumer.assignment().isEmpty() || System.nanoTime() - lookedAt >= LOOK_AGAIN_NANOS) {
+            if (System.nanoTime() - lookedAt >= lookAgainAfter()) {
                 assign();
             }
             List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
@@ -105,6 +143,13 @@ public final class Follower implements AutoCloseable {
     @Override
     public void close() {
         consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+
+    private long lookAgainAfter() {
+        if (!consumer.assignment().isEmpty()) {
+            return LOOK_AGAIN_NANOS;
+        }
+        return frugal ? Math.min((lookedAt - startedAt) / 4, LONGEST_WAIT_FOR_TOPIC_NANOS) : 0;
     }
 
     private void assign() {

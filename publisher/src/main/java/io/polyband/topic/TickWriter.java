@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes ticks to a job's ticks topic, keyed by item. Thread-safe. */
 public final class TickWriter implements AutoCloseable {
+    /** A record with this header only repeats a statement, and so does not show that its source's time stands still. */
+    public static final String RENEWAL = "polyband-renewal";
+
     private final KafkaSettings kafka;
     private final String topic;
     private final Producer<byte[], byte[]> producer;
@@ -30,9 +33,21 @@ public final class TickWriter implements AutoCloseable {
     }
 
     /** Queues a tick. It waits only when the broker is far behind or not yet found. */
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of failures.
     public void send(Tick tick) {
-        producer.send(new ProducerRecord<>(topic, tick.item().getBytes(UTF_8), TickJson.write(tick)), (sent, error) -> {
+        send(new ProducerRecord<>(topic, tick.item().getBytes(UTF_8), TickJson.write(tick)));
+    }
+
+    /** Queues a statement that has been sent before, with a longer validity. */
+    public void renew(Tick statement) {
+        ProducerRecord<byte[], byte[]> record =
+                new ProducerRecord<>(topic, statement.item().getBytes(UTF_8), TickJson.write(statement));
+        record.headers().add(RENEWAL, new byte[0]);
+        send(record);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of failures.
+    private void send(ProducerRecord<byte[], byte[]> record) {
+        producer.send(record, (sent, error) -> {
             if (error != null) {
                 failure.compareAndSet(null, error);
             }

@@ -1,5 +1,6 @@
 package io.polyband.topic;
 
+import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,12 @@ public enum Topic {
     STATS,
     SUMMARIES,
 
+    /** What sources are to compute. */
+    SOURCE_FORMULAS,
+
+    /** The channels that gateways have heard of. Only a gateway creates it. */
+    GATEWAY_CHANNELS,
+
     /** The filter's statements. Only {@code replay} asks for them. */
     MESSAGES;
 
@@ -26,6 +33,12 @@ public enum Topic {
 
     /** A publisher reads only the partitions of its own items. */
     public static final int BAND_PARTITIONS = 16;
+
+    /** Gateways divide their work by the partitions of the topic of their channels. */
+    public static final int CHANNEL_PARTITIONS = 16;
+
+    /** How long a silent channel stays in that topic. */
+    public static final Duration CHANNEL_MEMORY = Duration.ofDays(7);
 
     /** Only closed segments are compacted, and readers of these topics start from the beginning. */
     private static final String SMALL_SEGMENT_BYTES = Integer.toString(2 * MAX_QUERY_BYTES);
@@ -37,20 +50,24 @@ public enum Topic {
 
     /** Whether a job can do without it, on a broker that does not let it be created. */
     public boolean isOptional() {
-        return this == LATE || this == SUMMARIES;
+        return this == LATE || this == SUMMARIES || this == SOURCE_FORMULAS;
     }
 
     public boolean isCompacted() {
-        return this == QUERIES || this == BANDS || this == STATS;
+        return this == QUERIES || this == BANDS || this == STATS || this == SOURCE_FORMULAS;
     }
 
     public NewTopic definition(String job, KafkaSettings kafka) {
         int partitions = switch (this) {
             case TICKS, RESULTS, ENRICHED -> kafka.partitions();
             case BANDS -> BAND_PARTITIONS;
-            case QUERIES, DEAD_LETTERS, LATE, STATS, SUMMARIES, MESSAGES -> 1;
+            case GATEWAY_CHANNELS -> CHANNEL_PARTITIONS;
+            case QUERIES, DEAD_LETTERS, LATE, STATS, SUMMARIES, SOURCE_FORMULAS, MESSAGES -> 1;
         };
         NewTopic topic = new NewTopic(of(job), Optional.of(partitions), Optional.ofNullable(kafka.replicationFactor()));
+        if (this == GATEWAY_CHANNELS) {
+            return topic.configs(Map.of(TopicConfig.RETENTION_MS_CONFIG, Long.toString(CHANNEL_MEMORY.toMillis())));
+        }
         return !isCompacted()
                 ? topic
                 : topic.configs(Map.of(

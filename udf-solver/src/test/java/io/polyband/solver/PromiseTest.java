@@ -11,6 +11,7 @@ import io.polyband.filter.Band;
 import io.polyband.filter.Filter;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
+import io.polyband.filter.TickOutcome;
 import io.polyband.loop.Audit;
 import io.polyband.loop.LocalLoop;
 import io.polyband.loop.Workload;
@@ -71,7 +72,7 @@ class PromiseTest {
         Band band = Band.EXACT;
         for (Arrival arrival : shuffled(scenario.ticks(), random)) {
             Filter lane = lanes.get(arrival.tick().item().hashCode() % 2);
-            assertThat(lane.offer(arrival.tick(), arrival.rank())).isEqualTo(Filter.Outcome.ON_TIME);
+            assertThat(lane.offer(arrival.tick(), arrival.rank())).isEqualTo(TickOutcome.ON_TIME);
             if (random.nextInt(10) == 0) {
                 band = random.nextBoolean() ? band : wrongBand(random);
                 lane.apply(arrival.tick().item(), band, lane.clock() + 1);

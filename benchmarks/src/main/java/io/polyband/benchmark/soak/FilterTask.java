@@ -3,8 +3,8 @@ package io.polyband.benchmark.soak;
 import io.polyband.clock.Progress;
 import io.polyband.delivery.Counts;
 import io.polyband.feed.BandRecord;
-import io.polyband.filter.Filter;
 import io.polyband.filter.FilterTimes;
+import io.polyband.filter.TickOutcome;
 import io.polyband.job.state.StateFormat;
 import io.polyband.lane.LaneGroup;
 import io.polyband.lane.Lanes;
@@ -50,7 +50,7 @@ final class FilterTask extends Task {
 
     void accept(int lane, int reader, List<Written> ticks, Progress.Loss loss) {
         for (Written written : ticks) {
-            Filter.Outcome outcome = lanes.offer(lane, written.tick, written.rank);
+            TickOutcome outcome = lanes.offer(lane, written.tick, written.rank);
             if (!replaced) {
                 written.met(outcome, lanes.filter(lane).clock());
             }

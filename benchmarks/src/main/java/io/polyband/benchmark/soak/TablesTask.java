@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.polyband.epoch.Briefing;
 import io.polyband.epoch.Epoch;
 import io.polyband.family.RowChange;
-import io.polyband.filter.Filter;
+import io.polyband.filter.TickOutcome;
 import io.polyband.job.state.StateFormat;
 import io.polyband.lane.Lanes;
 import io.polyband.table.TableLane;
@@ -48,7 +48,7 @@ final class TablesTask extends Task {
         Epoch next = briefing.epoch();
         epoch = next.number();
         if (!replaced) {
-            written.forEach(row -> row.met(Filter.Outcome.ON_TIME, next.from() - 1));
+            written.forEach(row -> row.met(TickOutcome.ON_TIME, next.from() - 1));
         }
         records.forEach(tables::offer);
         tables.change(briefing.families(), next.from());

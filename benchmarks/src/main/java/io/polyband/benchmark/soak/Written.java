@@ -1,7 +1,7 @@
 package io.polyband.benchmark.soak;
 
-import io.polyband.filter.Filter;
 import io.polyband.filter.Tick;
+import io.polyband.filter.TickOutcome;
 import io.polyband.table.TableRow;
 import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
@@ -54,10 +54,10 @@ final class Written {
     }
 
     /** Notes what a lane whose clock stood at {@code clock} made of it. */
-    void met(Filter.Outcome outcome, long clock) {
+    void met(TickOutcome outcome, long clock) {
         if (punctual && tick.ts() <= clock) {
             throw new Broken(tick + " came within its lateness, and the clock was already at " + clock);
         }
-        countsFrom = outcome == Filter.Outcome.TOO_FAR_BEHIND ? Long.MAX_VALUE : Math.max(tick.ts(), clock + 1);
+        countsFrom = outcome == TickOutcome.TOO_FAR_BEHIND ? Long.MAX_VALUE : Math.max(tick.ts(), clock + 1);
     }
 }

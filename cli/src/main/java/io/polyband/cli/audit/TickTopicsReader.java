@@ -156,7 +156,9 @@ final class TickTopicsReader {
             FutureRecords.Fate fate = future.fateOf(record);
             List<Tick> decoded = decode(record, fate);
             for (int index = 0; index < decoded.size(); index++) {
-                take(record, decoded.get(index), fate);
+                if (!decoded.get(index).isGone()) {
+                    take(record, decoded.get(index), fate);
+                }
             }
         }
 

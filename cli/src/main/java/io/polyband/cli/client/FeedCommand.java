@@ -2,15 +2,13 @@ package io.polyband.cli.client;
 
 import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.cli.shell.LocalBroker;
+import io.polyband.cli.shell.RunFailure;
+import io.polyband.cli.shell.Stop;
 import io.polyband.config.Config;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.provision.Topics;
-import io.polyband.publisher.Publisher;
-import io.polyband.topic.Clients;
-import io.polyband.topic.TickWriter;
 import io.polyband.topic.Topic;
-import io.polyband.trace.TickReader;
 import io.polyband.trace.TraceOptions;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -18,8 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
-import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -87,25 +83,26 @@ public final class FeedCommand implements Runnable {
         if (heartbeat != null && (!filter || heartbeat.isZero())) {
             throw new BadInputException("--heartbeat goes with --filter, and must be above zero");
         }
-        try (TickReader ticks = trace.open(files, err)) {
+        try (Feeding feeding = new Feeding(trace.open(files, err), pace)) {
             Config config = broker.connect(unconnected);
             Topics.ensure(config.kafka(), config.name(), Topic.TICKS);
-            Tick first = ticks.next();
-            long read;
-            long sent;
-            if (filter) {
-                try (Publisher publisher = publisher(config, heartbeat(pace, first))) {
-                    read = pass(first, ticks, pace, publisher::advanceTo, tick -> publish(publisher, tick));
-                    sent = publisher.sent();
-                }
-            } else {
-                try (TickWriter writer = new TickWriter(config.kafka(), config.name())) {
-                    read = pass(first, ticks, pace, ts -> {}, tick -> send(writer, tick));
-                    sent = read;
-                }
+            Tick first = feeding.awaitFirst();
+            boolean piped = files.contains(Path.of("-"));
+            boolean ended;
+            TickSink sink = filter ? TickSink.filtering(config, heartbeat(pace, first)) : TickSink.plain(config);
+            try (Stop stop = new Stop();
+                    sink) {
+                ended = feeding.run(sink, piped, stop);
             }
             err.printf(
-                    Locale.ROOT, "Sent %,d records for %,d ticks to %s.%n", sent, read, Topic.TICKS.of(config.name()));
+                    Locale.ROOT,
+                    "Sent %,d records for %,d ticks to %s.%n",
+                    sink.sent(),
+                    feeding.count(),
+                    Topic.TICKS.of(config.name()));
+            if (!ended && !piped) {
+                throw new RunFailure("stopped before the end of the ticks");
+            }
         }
     }
 
@@ -114,39 +111,5 @@ public final class FeedCommand implements Runnable {
         return heartbeat != null
                 ? heartbeat
                 : pace.inTicksTime(PACED_HEARTBEAT).orElse(live ? PACED_HEARTBEAT : UNPACED_HEARTBEAT);
-    }
-
-    private static Publisher publisher(Config config, Duration heartbeat) {
-        return Publisher.to(Clients.servers(config.kafka()), config.name())
-                .properties(config.kafka().properties())
-                .heartbeat(heartbeat)
-                .ownTimes()
-                .start();
-    }
-
-    private static long pass(
-            @Nullable Tick first, TickReader rest, Pace pace, LongConsumer whileWaiting, Consumer<Tick> out) {
-        long count = 0;
-        for (Tick tick = first; tick != null; tick = rest.next()) {
-            pace.awaitTurn(tick.ts(), whileWaiting);
-            out.accept(tick);
-            count++;
-        }
-        return count;
-    }
-
-    private static void publish(Publisher publisher, Tick tick) {
-        try {
-            publisher.publish(tick.item(), tick.ts(), tick.value());
-        } catch (IllegalArgumentException e) {
-            throw new BadInputException("with --filter, " + e.getMessage() + ". Sort them, or leave --filter out", e);
-        }
-    }
-
-    private static void send(TickWriter writer, Tick tick) {
-        writer.send(tick);
-        writer.takeFailure().ifPresent(lost -> {
-            throw lost;
-        });
     }
 }

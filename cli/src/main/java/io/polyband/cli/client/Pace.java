@@ -4,6 +4,7 @@ import io.polyband.input.BadInputException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -42,8 +43,8 @@ final class Pace {
                 : Optional.of(Duration.ofMillis((long) (wall.toMillis() * Math.max(1, speed))));
     }
 
-    /** Returns when a tick is due. In a long wait, it tells now and then how far the ticks' time has come. */
-    void awaitTurn(long ts, LongConsumer whileWaiting) {
+    /** Returns when a tick is due, or as soon as it is to hurry. In a long wait, it tells now and then how far the ticks' time has come. */
+    void awaitTurn(long ts, LongConsumer whileWaiting, BooleanSupplier hurry) {
         if (Double.isInfinite(speed)) {
             return;
         }
@@ -52,7 +53,7 @@ final class Pace {
             firstTs = ts;
             startedAt = System.nanoTime();
         }
-        for (double left = nanosUntil(ts); left > 0; left = nanosUntil(ts)) {
+        for (double left = nanosUntil(ts); left > 0 && !hurry.getAsBoolean(); left = nanosUntil(ts)) {
             if (left > LONGEST_NAP_NANOS) {
                 whileWaiting.accept(ts - (long) Math.ceil(left * speed / 1e6));
             }

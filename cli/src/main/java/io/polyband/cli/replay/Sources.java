@@ -3,6 +3,7 @@ package io.polyband.cli.replay;
 import io.polyband.config.Config;
 import io.polyband.definition.Definitions;
 import io.polyband.definition.Derivation;
+import io.polyband.definition.Recipes;
 import io.polyband.filter.Tick;
 import io.polyband.job.table.TableFiles;
 import io.polyband.loop.Workload;
@@ -11,6 +12,7 @@ import java.util.function.Predicate;
 
 /** A trace's sources. They compute what is defined {@code at: source}, and only what they measure counts as ticks. */
 public final class Sources {
+    private final Recipes recipes;
     private final Derivation derivation;
     private final Consumer<Tick> out;
     private final Predicate<String> isRead;
@@ -20,7 +22,8 @@ public final class Sources {
 
     /** {@code isRead} is asked of each item just after its tick has gone out. */
     public Sources(Config config, Consumer<Tick> out, Predicate<String> isRead) {
-        derivation = new Derivation(new Definitions(config.definitions()));
+        recipes = new Definitions(config.definitions()).recipes();
+        derivation = new Derivation(recipes);
         this.out = out;
         this.isRead = isRead;
     }
@@ -35,10 +38,12 @@ public final class Sources {
 
     public void accept(Tick tick) {
         used = false;
-        derivation.accept(tick.item(), tick.value(), (item, value) -> {
-            out.accept(item.equals(tick.item()) ? tick : new Tick(item, tick.ts(), value));
-            used = used || isRead.test(item);
-        });
+        if (!recipes.isComputed(tick.item())) {
+            derivation.accept(tick.item(), tick.value(), (item, value) -> {
+                out.accept(item.equals(tick.item()) ? tick : new Tick(item, tick.ts(), value));
+                used = used || isRead.test(item);
+            });
+        }
         ticks++;
         unused += used ? 0 : 1;
     }

@@ -2,6 +2,7 @@ package io.polyband.cli.shell;
 
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
+import io.polyband.config.GatewaySettings;
 import io.polyband.job.PolybandJob;
 import io.polyband.job.table.TableFiles;
 import io.polyband.query.Query;
@@ -27,6 +28,10 @@ public final class ConfigArguments {
 
     public Config read() {
         return ConfigFile.read(file, overrides);
+    }
+
+    public GatewaySettings readGateway() {
+        return ConfigFile.readGateway(file, overrides);
     }
 
     /** Reads the configuration of a job that is about to start, and warns of likely slips. */

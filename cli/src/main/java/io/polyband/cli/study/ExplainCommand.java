@@ -12,6 +12,7 @@ import io.polyband.cli.study.Explanation.Part;
 import io.polyband.cli.study.Explanation.QueryError;
 import io.polyband.config.Config;
 import io.polyband.input.BadInputException;
+import io.polyband.input.Excerpt;
 import io.polyband.query.Query;
 import io.polyband.record.Cost;
 import io.polyband.time.IsoTime;
@@ -21,6 +22,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,13 +33,20 @@ import picocli.CommandLine.Spec;
 /** Replays a trace, and shows where each query's bound has gone at its end. */
 @Command(
         name = "explain",
-        description = "Shows what limits each item's band, each query's error by item, and the costliest query.",
+        description = "Shows what limits each item's band, each query's error by item, and what would save messages.",
         footer = {"", "Example:", "  polyband explain examples/portfolio.yaml --ticks ticks.csv --query value-usd"})
 public final class ExplainCommand implements Runnable {
-    /** What the first replay leaves behind, so that its memory is free for the second. */
-    private record Findings(Instant end, Explanation shown, Costliest.Charge charge, Cost cost) {}
+    private static final int MOST_MOVES_SHOWN = 10;
 
-    private record Answer(List<ItemBand> items, List<QueryError> queries, Costliest costliest) {}
+    /** What the first replay leaves behind, so that its memory is free for the next. */
+    private record Findings(
+            Instant end, Explanation shown, Costliest.Charge charge, LocalFormulas local, Relocation.Outcome outcome) {}
+
+    private record Answer(
+            List<ItemBand> items,
+            List<QueryError> queries,
+            Costliest costliest,
+            @Nullable Relocation atSource) {}
 
     @Mixin
     Study study = new Study();
@@ -66,16 +75,20 @@ public final class ExplainCommand implements Runnable {
         long until = until();
         try (SpooledTicks ticks = study.openTicks(spec.commandLine().getErr())) {
             Findings found = replay(config, ticks, until);
-            Costliest costliest = Costliest.measure(found.charge(), found.cost(), config, ticks, until);
+            Costliest costliest =
+                    Costliest.measure(found.charge(), found.outcome().cost(), config, ticks, until);
+            Optional<Relocation> relocation = Relocation.measure(found.local(), found.outcome(), ticks, until);
             Explanation shown = found.shown();
             PrintWriter out = spec.commandLine().getOut();
             if (json) {
-                out.println(StudyJson.write(new Answer(shown.items(), shown.queries(), costliest)));
+                out.println(StudyJson.write(
+                        new Answer(shown.items(), shown.queries(), costliest, relocation.orElse(null))));
             } else {
                 out.println("Bands under " + Score.nameOf(config.bands().policy()) + " at " + found.end() + "\n");
                 printItems(shown.items(), out);
                 shown.queries().forEach(query -> printQuery(query, out));
                 printCostliest(costliest, out);
+                relocation.ifPresent(moved -> printRelocation(moved, out));
             }
             out.flush();
         }
@@ -103,11 +116,15 @@ public final class ExplainCommand implements Runnable {
         }
         List<Query> chosen = study.pick(unfolded, ids);
         Explanation all = Explanation.of(trial, unfolded.queries());
+        List<Query> shown = chosen.isEmpty() ? unfolded.queries() : chosen;
         return new Findings(
                 Instant.ofEpochMilli(end),
                 chosen.isEmpty() ? all : all.only(chosen),
-                Costliest.Charge.largest(chosen.isEmpty() ? unfolded.queries() : chosen, unfolded, all, trial),
-                trial.summary().cost());
+                Costliest.Charge.largest(shown, unfolded, all, trial),
+                new LocalFormulas(
+                        config,
+                        shown.stream().map(unfolded::sourceOf).distinct().toList()),
+                Relocation.Outcome.of(trial, config));
     }
 
     private void printCostliest(Costliest costliest, PrintWriter out) {
@@ -124,6 +141,37 @@ public final class ExplainCommand implements Runnable {
         TextTable table = new TextTable("<  its bound", "all messages", "all results", "bytes");
         addCost(costliest.bound(), costliest.before(), table);
         addCost(costliest.looserBound(), costliest.after(), table);
+        table.print(out);
+    }
+
+    private static void printRelocation(Relocation relocation, PrintWriter out) {
+        out.println();
+        out.println(
+                "The items of these formulas share a prefix. If one source has them, it can compute the formula, as a"
+                        + " definition with 'at: source':");
+        TextTable moves = new TextTable("<  prefix", "<formula", "<in", "messages", "at the source");
+        relocation.formulas().stream()
+                .limit(MOST_MOVES_SHOWN)
+                .forEach(move -> moves.row(
+                        "  " + move.prefix(),
+                        Excerpt.of(move.expression(), 80),
+                        Excerpt.of(String.join(", ", move.queries()), 40),
+                        count(move.messagesBefore()),
+                        count(move.messagesAfter())));
+        moves.print(out);
+        long saved = relocation.before().records() - relocation.after().records();
+        out.println("Moving "
+                + (relocation.formulas().size() == 1
+                        ? "it"
+                        : "all " + count(relocation.formulas().size()))
+                + " saves "
+                + (saved > 0
+                        ? count(saved) + " messages and results, which is "
+                                + percent((double) saved / relocation.before().records(), 1) + " of all:"
+                        : "nothing on this trace:"));
+        TextTable table = new TextTable("<  computed", "all messages", "all results", "bytes");
+        addCost("in the job", relocation.before(), table);
+        addCost("at the source", relocation.after(), table);
         table.print(out);
     }
 

@@ -39,6 +39,23 @@ class CostTest {
     }
 
     @Test
+    void explainMeasuresWhatAFormulaWhoseItemsShareAPrefixWouldSaveAtItsSource() throws IOException {
+        String queries =
+                "{bands: {policy: exact}, queries: [{id: 'gap.{d}', from: ticks, expression: '(`{d}.in` - `{d}.out`) * fx', bound: 1}]}";
+        String ticks = "1,fx,1 1,a.in,1 1,a.out,1 2,a.in,2 2,a.out,2 3,a.in,3 3,a.out,3";
+
+        JsonNode moves = run(new ExplainCommand(), queries, ticks, "--json")
+                .json()
+                .get(0)
+                .at("/atSource/formulas");
+
+        assertThat(moves.toString().replace('"', '\''))
+                .isEqualTo(
+                        "[{'prefix':'{d}.','expression':'`{d}.in` - `{d}.out`','queries':['gap.{d}'],'messagesBefore':6,'messagesAfter':1}]");
+        assertThat(run(new ExplainCommand(), ONE_QUERY, "1,x,1").out()).doesNotContain("prefix");
+    }
+
+    @Test
     void bytesAreTheKeysAndValuesOfTheRecordsOnTheTopics() throws IOException {
         JsonNode summary = run(new ReplayCommand(), ONE_QUERY, "1000,x,1", "--heartbeat=9s")
                 .json()

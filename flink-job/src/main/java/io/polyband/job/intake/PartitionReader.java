@@ -8,6 +8,7 @@ import io.polyband.input.BadInputException;
 import io.polyband.record.DeadLetter;
 import io.polyband.source.RowDecoder;
 import io.polyband.table.TableRow;
+import io.polyband.topic.TickWriter;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -63,6 +64,10 @@ final class PartitionReader {
             }
             try {
                 List<Tick> decoded = decoder.decode(record.key(), record.value(), record.timestamp(), now + maxAhead);
+                if (decoded.size() == 1 && showsNoProgress(decoded.get(0), record)) {
+                    out.tick(decoded.get(0), progress.rank(), null);
+                    continue;
+                }
                 RawRecord origin = null;
                 for (int index = 0; index < decoded.size(); index++) {
                     Tick tick = decoded.get(index);
@@ -81,6 +86,11 @@ final class PartitionReader {
             }
         }
         return bytes;
+    }
+
+    /** Word that a source has gone, or that it is still there, takes effect wherever the clock is. */
+    private static boolean showsNoProgress(Tick tick, ConsumerRecord<byte[], byte[]> record) {
+        return tick.isGone() || (tick.filteredAtSource() && record.headers().lastHeader(TickWriter.RENEWAL) != null);
     }
 
     /** A row moves the clock as a tick does. One from the start has no time, and one that is far ahead just waits. */

@@ -77,13 +77,12 @@ public record TickBatch(
             if (out.remaining() < name.length + MOST_BYTES_BESIDE_NAME) {
                 out = ByteBuffer.allocate(2 * (out.capacity() + name.length)).put(out.flip());
             }
-            out.putInt(name.length
-                            | (tick.filteredAtSource() ? FILTERED_AT_SOURCE : 0)
-                            | (origin == null ? 0 : HAS_ORIGIN))
+            boolean plain = tick.validForMs() == 0;
+            out.putInt(name.length | (plain ? 0 : FILTERED_AT_SOURCE) | (origin == null ? 0 : HAS_ORIGIN))
                     .put(name)
                     .putLong(tick.ts())
                     .putDouble(tick.value());
-            if (tick.filteredAtSource()) {
+            if (!plain) {
                 out.putDouble(tick.band()).putLong(tick.validForMs());
             }
             out.putInt(rank);

@@ -32,6 +32,8 @@ final class KafkaBandChannel implements BandChannel {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaBandChannel.class);
     private static final long PAUSE_NANOS = Duration.ofSeconds(2).toNanos();
     private static final Map<String, String> IMPATIENT = Map.of(
+            // Kafka publishers download the bands of others too. Every client reads gzip.
+            ProducerConfig.COMPRESSION_TYPE_CONFIG, "gzip",
             ProducerConfig.LINGER_MS_CONFIG, "1",
             ProducerConfig.BATCH_SIZE_CONFIG, "16384",
             ProducerConfig.MAX_BLOCK_MS_CONFIG, "2000");

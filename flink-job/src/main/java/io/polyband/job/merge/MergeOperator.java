@@ -3,6 +3,8 @@ package io.polyband.job.merge;
 import io.polyband.band.BandMerge;
 import io.polyband.band.Proposal;
 import io.polyband.clock.TickClock;
+import io.polyband.config.Config;
+import io.polyband.definition.Definition;
 import io.polyband.feed.BandRecord;
 import io.polyband.filter.Band;
 import io.polyband.job.report.Effort;
@@ -13,6 +15,7 @@ import io.polyband.lane.Lanes;
 import io.polyband.lane.Stated;
 import io.polyband.record.Cost;
 import io.polyband.topic.KafkaSettings;
+import java.util.List;
 import java.util.Objects;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.streaming.api.datastream.DataStream;
@@ -29,8 +32,10 @@ public final class MergeOperator extends Stage<Effort> {
     private static final long RETRY_MS = 500;
 
     private final SerializableSupplier<BandChannel> channels;
+    private final SerializableSupplier<AutoCloseable> notices;
     private final BandMerge merge = new BandMerge();
     private @Nullable BandOutbox outbox;
+    private @Nullable AutoCloseable notice;
     private Counter bandUpdates;
     private long reported;
     private long unreportedBytes;
@@ -39,27 +44,37 @@ public final class MergeOperator extends Stage<Effort> {
     private long order;
     private boolean decisionIsTimed;
 
-    private MergeOperator(StreamOperatorParameters<Effort> parameters, SerializableSupplier<BandChannel> channels) {
+    private MergeOperator(
+            StreamOperatorParameters<Effort> parameters,
+            SerializableSupplier<BandChannel> channels,
+            SerializableSupplier<AutoCloseable> notices) {
         super(parameters);
+        this.notices = notices;
         this.channels = channels;
         input(this::hearProposal);
         input(this::hearFilter);
     }
 
     public static DataStream<Effort> add(
-            KafkaSettings kafka, String job, Lanes lanes, DataStream<Proposal> proposals, DataStream<Stated> stated) {
-        return new StageBuilder<>("merge", Effort.class, factory(() -> new KafkaBandChannel(kafka, job)))
+            Config config, Lanes lanes, DataStream<Proposal> proposals, DataStream<Stated> stated) {
+        KafkaSettings kafka = config.kafka();
+        String job = config.name();
+        List<Definition> definitions = config.definitions();
+        OperatorFactory<Effort> factory = new OperatorFactory<>(
+                MergeOperator.class,
+                parameters -> new MergeOperator(
+                        parameters,
+                        () -> new KafkaBandChannel(kafka, job),
+                        () -> new RecipeNotice(kafka, job, definitions)));
+        return new StageBuilder<>("merge", Effort.class, factory)
                 .byLane(proposals, lanes, proposal -> lanes.of(proposal.item()))
                 .byLane(stated, lanes, Stated::lane)
                 .build();
     }
 
-    static OperatorFactory<Effort> factory(SerializableSupplier<BandChannel> channels) {
-        return new OperatorFactory<>(MergeOperator.class, parameters -> new MergeOperator(parameters, channels));
-    }
-
     @Override
     public void open() {
+        notice = task().getIndexOfThisSubtask() == 0 ? notices.get() : null;
         outbox = BandOutbox.start(channels.get());
         bandUpdates = ownMetrics().counter("bandUpdates");
         every(RETRY_MS, () -> {
@@ -75,6 +90,9 @@ public final class MergeOperator extends Stage<Effort> {
     public void close() throws Exception {
         if (outbox != null) {
             outbox.close();
+        }
+        if (notice != null) {
+            notice.close();
         }
         super.close();
     }

@@ -99,9 +99,14 @@ final class PricedItem {
         return Math.abs(value - anchor) <= reach;
     }
 
+    /** Whether its source filters for itself, so that its messages cross that source's own link. */
+    boolean isMetered() {
+        return statement != null && statement.metered();
+    }
+
     /** What one of its messages costs. */
     double messageCost() {
-        return statement != null && statement.metered() ? METERED_COST : 1;
+        return isMetered() ? METERED_COST : 1;
     }
 
     /** What one unit of band costs all its queries, in its own messages. */

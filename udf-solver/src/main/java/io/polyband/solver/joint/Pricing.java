@@ -56,6 +56,9 @@ final class Pricing {
     /** How much a band or range may grow over what is known of the item's scale. */
     private static final double MAX_GROWTH = 1e3;
 
+    /** Where the search for a metered source's first band starts, as a share of its value. */
+    private static final double METERED_SEED = 0.01;
+
     private static final int MAX_RETREATS = 12;
 
     private final Sensitivity gauge;
@@ -163,6 +166,11 @@ final class Pricing {
         if (source.idealBand == 0 && source.statement != null) {
             // After a restore this is the last run's answer. From far below it, one solve would not get there.
             source.idealBand = source.statement.band();
+        }
+        if (source.idealBand == 0 && source.isMetered()) {
+            // Others creep up on their bands over several solves, at a cost in messages that is trifling within the
+            // job.
+            source.idealBand = METERED_SEED * Math.abs(source.value);
         }
         double least = source.movement.step() > 0 ? USELESS * source.movement.step() : 1e-6 * Math.abs(source.value);
         boolean known = source.idealBand > 0 && source.movement.step() == 0;

@@ -17,7 +17,10 @@ final class Thrift {
     private double credit;
 
     void earn(@Nullable Statement before, Statement statement) {
-        credit += before == null ? 2 : statement.changes() - 1 + ALLOWANCE;
+        // A source that filters for itself does not tell what it has kept back. With a band, it is taken to be one
+        // tick.
+        int unseen = before != null && before.metered() && before.band() > 0 ? 1 : 0;
+        credit += before == null ? 2 : statement.changes() + unseen - 1 + ALLOWANCE;
     }
 
     void spend(int messages) {

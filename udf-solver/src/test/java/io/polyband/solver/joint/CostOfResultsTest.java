@@ -24,6 +24,37 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CostOfResultsTest {
+
+    @Test
+    void aDevicesFirstBandFillsMostOfItsBoundBeforeItHasMoved() {
+        JointPolicy policy = new JointPolicy(1);
+        Map<String, Band> bands = new HashMap<>();
+        policy.put(Query.of("heat", "device", Bound.absolute(0.5)));
+        policy.observe(new Statement("device", 0, Statement.Kind.REFRESH, 62, 0, false, 1, true));
+
+        policy.plan(0, bands::put);
+
+        assertThat(bands.get("device").at(62)).isBetween(0.4, 0.5);
+    }
+
+    @Test
+    void aDevicesBandCanBeWidenedAgainAndAgainThoughTheJobNeverSeesWhatItSaves() {
+        JointPolicy policy = new JointPolicy(1);
+        Map<String, Band> bands = new HashMap<>(Map.of("device", Band.EXACT));
+        double value = 100;
+        for (double bound = 1; bound <= 1_024; bound *= 4) {
+            policy.put(Query.of("q", "device", Bound.absolute(bound)));
+            for (int refresh = 0; refresh < 12; refresh++) {
+                double band = bands.get("device").at(value);
+                value += 1.01 * band;
+                policy.observe(new Statement("device", 0, Statement.Kind.REFRESH, value, band, false, 1, true));
+                policy.plan(0, bands::put);
+            }
+
+            assertThat(bands.get("device").at(value)).isBetween(0.5 * bound, bound);
+        }
+    }
+
     private static final int ITEMS = 24;
     private static final List<Query> PORTFOLIOS = portfolios();
     private static final List<Tick> WALK = walk();

@@ -1,0 +1,55 @@
+package io.polyband.cli.gateway;
+
+import io.polyband.device.Advice;
+import io.polyband.device.AdviceJson;
+import io.polyband.device.DeviceNames;
+import io.polyband.mqtt.MqttConnection;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One connection's messages to devices. It publishes only what has changed, each band as a retained message of its own. */
+final class MqttOutbox {
+    private static final Logger LOG = LoggerFactory.getLogger(MqttOutbox.class);
+
+    private final String job;
+    private final MqttConnection connection;
+    private final Map<String, byte[]> retained = new HashMap<>();
+    private final AtomicBoolean warned = new AtomicBoolean();
+
+    MqttOutbox(String job, MqttConnection connection) {
+        this.job = job;
+        this.connection = connection;
+    }
+
+    void advise(String device, Advice advice) {
+        advice.bands()
+                .forEach((channel, band) ->
+                        retain(DeviceNames.down(job, device, channel), Advice.band(channel, band, 0)));
+        retain(DeviceNames.down(job, device), Advice.formulas(Objects.requireNonNull(advice.formulas()), 0));
+    }
+
+    void askToResend(String device, long after) {
+        publish(DeviceNames.down(job, device), AdviceJson.write(Advice.resend(after)), false);
+    }
+
+    private void retain(String topic, Advice advice) {
+        byte[] message = AdviceJson.write(advice);
+        if (!Arrays.equals(retained.put(topic, message), message)) {
+            publish(topic, message, true);
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The next connection publishes everything again.
+    private void publish(String topic, byte[] message, boolean retain) {
+        connection.publish(topic, message, retain).whenComplete((done, failure) -> {
+            if (failure != null && !warned.getAndSet(true)) {
+                LOG.warn("Cannot publish on {}, so devices send more than they need: {}", topic, failure.getMessage());
+            }
+        });
+    }
+}
