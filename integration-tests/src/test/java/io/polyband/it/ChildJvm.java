@@ -86,6 +86,19 @@ public final class ChildJvm implements AutoCloseable {
         return awaitExit();
     }
 
+    /** Writes to its standard input, which stays open. */
+    public void type(String text) throws IOException {
+        process.getOutputStream().write(text.getBytes(UTF_8));
+        process.getOutputStream().flush();
+    }
+
+    /** Asks it to stop as Ctrl-C does, with its input left open, and returns the exit status. */
+    public int interrupt() {
+        // A build that runs in the background hands SIGINT on as ignored.
+        signal("TERM");
+        return awaitExit();
+    }
+
     /** Stops the process where it is while something else happens, as a long pause of its machine would. */
     public void freezeDuring(Runnable meanwhile) {
         signal("STOP");

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 class ModuleRulesTest {
     private static final String KAFKA = "org.apache.kafka..";
     private static final String JACKSON = "com.fasterxml.jackson..";
+    private static final String MQTT = "com.hivemq..";
     private static final String LOGGING = "org.slf4j..";
 
     private static final JavaClasses PRODUCT = new ClassFileImporter()
@@ -43,7 +44,18 @@ class ModuleRulesTest {
 
     @Test
     void thePublisherNeedsNoSolverNoCommonsMathAndNoYaml() {
-        assertUsesOnly("publisher", List.of("engine"), KAFKA, JACKSON, LOGGING);
+        assertUsesOnly("publisher", List.of("engine"), KAFKA, JACKSON, LOGGING, "javax.net.ssl..", MQTT);
+    }
+
+    @Test
+    void onePackageKnowsTheMqttClient() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.polyband.mqtt")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(MQTT)
+                .check(PRODUCT);
     }
 
     @Test
@@ -54,6 +66,7 @@ class ModuleRulesTest {
                 KAFKA,
                 JACKSON,
                 LOGGING,
+                "javax.net.ssl..",
                 "org.snakeyaml..",
                 "org.apache.commons.text..");
     }

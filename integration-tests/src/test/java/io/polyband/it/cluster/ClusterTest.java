@@ -20,11 +20,13 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The job jar, submitted with {@code flink run} to separate processes, on a broker that demands SASL. */
+@Tag("slow")
 class ClusterTest {
     @TempDir(cleanup = CleanupMode.ON_SUCCESS)
     static Path folder;

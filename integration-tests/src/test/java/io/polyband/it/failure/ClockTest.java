@@ -25,10 +25,12 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Producers, hosts and topics that would make a simpler clock pass a tick, or stand still. */
+@Tag("slow")
 class ClockTest {
     private static final String SUM = "queries: [{id: q, expression: x + y, bound: 1}]\n";
 

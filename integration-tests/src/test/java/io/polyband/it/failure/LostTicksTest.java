@@ -24,12 +24,14 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ticks that the job never read, or read too late. */
+@Tag("slow")
 class LostTicksTest {
     private static final String QUERIES = """
             queries:

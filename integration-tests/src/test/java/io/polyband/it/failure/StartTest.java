@@ -25,10 +25,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a start or restore makes of the queries topic, and of earlier runs. */
+@Tag("slow")
 class StartTest {
     private static final String YAML = "queries: [{id: fixed, expression: x, bound: 1}]";
     private static final String LIVE = "{\"expression\":\"2*x\",\"bound\":1}";

@@ -26,11 +26,13 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Pumps, a book with a split at every step, and summaries, through a crash, a rescale and a change of the file. */
+@Tag("slow")
 class FamilyCrashTest {
     private static final long START = 1_736_154_000_000L;
     private static final long STEP_MS = 100;
