@@ -11,6 +11,8 @@ import io.polyband.benchmark.speed.RestartBenchmark;
 import io.polyband.benchmark.speed.ScaleBenchmark;
 import io.polyband.benchmark.speed.ThroughputBenchmark;
 import io.polyband.benchmark.view.ViewsBenchmark;
+import io.polyband.benchmark.wire.GatewayBenchmark;
+import io.polyband.benchmark.wire.WireBenchmark;
 import io.polyband.input.BadInputException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -35,6 +37,8 @@ import picocli.CommandLine.ScopeType;
             FleetBenchmark.class,
             BookBenchmark.class,
             ScaleOutBenchmark.class,
+            WireBenchmark.class,
+            GatewayBenchmark.class,
             ViewsBenchmark.class,
             Soak.class,
             HelpCommand.class,

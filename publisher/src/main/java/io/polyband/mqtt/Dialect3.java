@@ -31,7 +31,9 @@ final class Dialect3 implements MqttConnection.Dialect {
                 .keepAlive((int) session.keepAlive().toSeconds())
                 .simpleAuth(login(broker))
                 .willPublish(
-                        will == null ? null : message(will.topic(), will.text().getBytes(UTF_8), false))
+                        will == null
+                                ? null
+                                : message(will.topic(), will.text().getBytes(UTF_8), false, MqttQos.AT_LEAST_ONCE))
                 .send()
                 .thenApply(Mqtt3ConnAck::isSessionPresent);
     }
@@ -42,8 +44,8 @@ final class Dialect3 implements MqttConnection.Dialect {
     }
 
     @Override
-    public CompletableFuture<?> publish(String topic, byte[] payload, boolean retain) {
-        return client.publish(message(topic, payload, retain));
+    public CompletableFuture<?> publish(String topic, byte[] payload, boolean retain, MqttQos qos) {
+        return client.publish(message(topic, payload, retain, qos));
     }
 
     @Override
@@ -62,12 +64,12 @@ final class Dialect3 implements MqttConnection.Dialect {
                 .build();
     }
 
-    private static Mqtt3Publish message(String topic, byte[] payload, boolean retain) {
+    private static Mqtt3Publish message(String topic, byte[] payload, boolean retain, MqttQos qos) {
         return Mqtt3Publish.builder()
                 .topic(topic)
                 .payload(payload)
                 .retain(retain)
-                .qos(MqttQos.AT_LEAST_ONCE)
+                .qos(qos)
                 .build();
     }
 

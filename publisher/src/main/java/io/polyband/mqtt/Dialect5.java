@@ -45,7 +45,9 @@ final class Dialect5 implements MqttConnection.Dialect {
                 .applyRestrictions()
                 .simpleAuth(login(broker))
                 .willPublish(
-                        will == null ? null : message(will.topic(), will.text().getBytes(UTF_8), false))
+                        will == null
+                                ? null
+                                : message(will.topic(), will.text().getBytes(UTF_8), false, MqttQos.AT_LEAST_ONCE))
                 .send()
                 .thenApply(Mqtt5ConnAck::isSessionPresent);
     }
@@ -56,8 +58,8 @@ final class Dialect5 implements MqttConnection.Dialect {
     }
 
     @Override
-    public CompletableFuture<?> publish(String topic, byte[] payload, boolean retain) {
-        return client.publish(message(topic, payload, retain))
+    public CompletableFuture<?> publish(String topic, byte[] payload, boolean retain, MqttQos qos) {
+        return client.publish(message(topic, payload, retain, qos))
                 .thenCompose(result -> result.getError()
                         .map(CompletableFuture::<Void>failedFuture)
                         .orElseGet(() -> CompletableFuture.completedFuture(null)));
@@ -79,12 +81,12 @@ final class Dialect5 implements MqttConnection.Dialect {
                 .build();
     }
 
-    private static Mqtt5Publish message(String topic, byte[] payload, boolean retain) {
+    private static Mqtt5Publish message(String topic, byte[] payload, boolean retain, MqttQos qos) {
         return Mqtt5Publish.builder()
                 .topic(topic)
                 .payload(payload)
                 .retain(retain)
-                .qos(MqttQos.AT_LEAST_ONCE)
+                .qos(qos)
                 .build();
     }
 

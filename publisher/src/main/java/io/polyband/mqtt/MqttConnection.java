@@ -51,7 +51,7 @@ public final class MqttConnection implements AutoCloseable {
 
         CompletableFuture<?> subscribe(String filter, MqttQos qos);
 
-        CompletableFuture<?> publish(String topic, byte[] payload, boolean retain);
+        CompletableFuture<?> publish(String topic, byte[] payload, boolean retain, MqttQos qos);
 
         CompletableFuture<?> disconnect();
     }
@@ -114,7 +114,12 @@ public final class MqttConnection implements AutoCloseable {
 
     /** Publishes at least once. */
     public CompletableFuture<?> publish(String topic, byte[] payload, boolean retain) {
-        return dialect.publish(topic, payload, retain);
+        return dialect.publish(topic, payload, retain, MqttQos.AT_LEAST_ONCE);
+    }
+
+    /** Publishes with no acknowledgement, and so however few the broker lets wait for one. It is lost only with the connection. */
+    public CompletableFuture<?> publishUnacknowledged(String topic, byte[] payload, boolean retain) {
+        return dialect.publish(topic, payload, retain, MqttQos.AT_MOST_ONCE);
     }
 
     /** Waits for the broker's answer, or for the loss of the connection. */

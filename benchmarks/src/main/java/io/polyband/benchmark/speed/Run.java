@@ -86,7 +86,7 @@ public final class Run implements AutoCloseable {
         return flink.stopWithSavepoint();
     }
 
-    void awaitRunning() throws InterruptedException {
+    public void awaitRunning() throws InterruptedException {
         while (!flink.isRunning()) {
             Thread.sleep(alive(50));
         }

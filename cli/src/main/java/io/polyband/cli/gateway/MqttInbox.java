@@ -92,6 +92,11 @@ final class MqttInbox {
         }
     }
 
+    /** Whether a backlog is arriving. It does not wait for the message that is being taken. */
+    boolean isBehind() {
+        return queue.isBehind(System.currentTimeMillis());
+    }
+
     /** Takes no more messages, and waits for those that it has taken. */
     synchronized void finish() {
         finished = true;

@@ -6,8 +6,11 @@ import io.polyband.device.DeviceNames;
 import io.polyband.mqtt.MqttConnection;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +22,12 @@ final class MqttOutbox {
     private final String job;
     private final MqttConnection connection;
     private final Map<String, byte[]> retained = new HashMap<>();
+    /** The devices that are yet to be asked to speak again, and after which time. */
+    private final Map<String, Long> toAsk = new LinkedHashMap<>();
+
     private final AtomicBoolean warned = new AtomicBoolean();
+
+    private boolean hasPublished;
 
     MqttOutbox(String job, MqttConnection connection) {
         this.job = job;
@@ -33,8 +41,22 @@ final class MqttOutbox {
         retain(DeviceNames.down(job, device), Advice.formulas(Objects.requireNonNull(advice.formulas()), 0));
     }
 
+    /** Notes a request for {@link #ask}. */
     void askToResend(String device, long after) {
-        publish(DeviceNames.down(job, device), AdviceJson.write(Advice.resend(after)), false);
+        toAsk.merge(device, after, Math::max);
+    }
+
+    /** Sends the oldest requests. A whole fleet that answered at once could overflow the broker's queue. */
+    void ask(int most) {
+        Iterator<Map.Entry<String, Long>> oldest = toAsk.entrySet().iterator();
+        for (int count = 0; count < most && oldest.hasNext(); count++) {
+            Map.Entry<String, Long> request = oldest.next();
+            publish(
+                    DeviceNames.down(job, request.getKey()),
+                    AdviceJson.write(Advice.resend(request.getValue())),
+                    false);
+            oldest.remove();
+        }
     }
 
     private void retain(String topic, Advice advice) {
@@ -46,7 +68,12 @@ final class MqttOutbox {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The next connection publishes everything again.
     private void publish(String topic, byte[] message, boolean retain) {
-        connection.publish(topic, message, retain).whenComplete((done, failure) -> {
+        // The first asks for an answer, which shows under MQTT 5 whether the broker lets the gateway publish at all.
+        CompletableFuture<?> sent = hasPublished
+                ? connection.publishUnacknowledged(topic, message, retain)
+                : connection.publish(topic, message, retain);
+        hasPublished = true;
+        sent.whenComplete((done, failure) -> {
             if (failure != null && !warned.getAndSet(true)) {
                 LOG.warn("Cannot publish on {}, so devices send more than they need: {}", topic, failure.getMessage());
             }

@@ -27,6 +27,9 @@ final class MqttShare implements AutoCloseable {
     private static final Duration PAUSE = Duration.ofMillis(500);
     private static final Duration CHECK_EVERY = Duration.ofMillis(20);
 
+    /** So many devices are asked to speak again at each check: up to 500 a second, and a tenth of that during a backlog. */
+    private static final int ASKED_AT_ONCE = 10;
+
     /** What all shares use. */
     record Service(String job, GatewaySettings.Mqtt mqtt, Intake intake, Roster roster, Adviser adviser) {}
 
@@ -127,6 +130,7 @@ final class MqttShare implements AutoCloseable {
                     outbox.askToResend(device, at);
                 }
             });
+            outbox.ask(inbox.isBehind() ? 1 : ASKED_AT_ONCE);
             for (String device : List.copyOf(changed)) {
                 changed.remove(device);
                 if (service.roster().isAdvised(device)) {

@@ -67,9 +67,12 @@ final class Roster {
                 json.writeBooleanField("advised", channel.advised());
                 json.writeStringField("rev", channel.revision());
             });
-            // Until it is written, it is due to be written again.
-            put(item, new Channel(channel.advised(), channel.revision(), now - NOTE_AGAIN_MS));
-            writes.add(writer.write(Topic.GATEWAY_CHANNELS, item, record).thenRun(() -> put(item, channel)));
+            put(item, channel);
+            writes.add(writer.write(Topic.GATEWAY_CHANNELS, item, record).whenComplete((written, failure) -> {
+                if (failure != null) {
+                    put(item, new Channel(channel.advised(), channel.revision(), now - NOTE_AGAIN_MS));
+                }
+            }));
         });
         return Writer.all(writes);
     }

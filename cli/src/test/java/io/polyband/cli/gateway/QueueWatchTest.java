@@ -28,4 +28,15 @@ class QueueWatchTest {
         assertThat(heard.subList(0, 7)).allMatch(OptionalLong::isEmpty);
         assertThat(heard.get(7)).hasValue(0);
     }
+
+    @Test
+    void aSecondAlarmWaitsAMinuteSoThatTheAnswersToOneDoNotRaiseTheNext() {
+        watch.hear(NOW - 5, NOW);
+        List<OptionalLong> heard = LongStream.of(2_000, 2_000, 2_000, 5, 2_000, 2_000, 2_000, 5)
+                .mapToObj(age -> watch.hear(NOW - age, NOW))
+                .toList();
+
+        assertThat(heard).filteredOn(OptionalLong::isPresent).hasSize(1);
+        assertThat(watch.hear(NOW + 59_995, NOW + 60_000)).hasValue(0);
+    }
 }
