@@ -4,6 +4,7 @@ import io.polyband.config.Config;
 import io.polyband.config.SourceSettings;
 import io.polyband.config.TableSettings;
 import io.polyband.config.view.EventSettings;
+import io.polyband.definition.Definition;
 import io.polyband.input.BadInputException;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
@@ -69,6 +70,11 @@ public final class Topics {
             topics.createTables(
                     config.tables().stream().filter(table -> table.source() instanceof TableSettings.Polled));
             topics.require(inputs(config));
+            if (config.definitions().stream().noneMatch(Definition::atSource)) {
+                // Its absence is then nothing to warn of.
+                outcomes.removeIf(outcome -> outcome.presence() == Presence.MISSING
+                        && outcome.topic().equals(Topic.SOURCE_FORMULAS.of(config.name())));
+            }
             return outcomes;
         }
     }
