@@ -75,12 +75,8 @@ public final class Definitions {
     public void check(Definition definition) {
         Expression whole = new Opening(true, true).open(new Expression.Item(definition.name()), Map.of(), 0);
         if (definition.atSource()) {
-            var unused = Formula.of(withoutColumns(whole));
+            Formula.check(whole);
         }
-    }
-
-    private static Expression withoutColumns(Expression node) {
-        return node instanceof Expression.Column ? new Expression.Constant(1) : node.map(Definitions::withoutColumns);
     }
 
     /** The definitions that any row of a family may come to use, in their order. */

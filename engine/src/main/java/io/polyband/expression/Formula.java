@@ -58,6 +58,20 @@ public final class Formula {
         return FormulaCompiler.compile(expression);
     }
 
+    /** Throws what compiling an expression would, whichever rows its columns and aggregates come to stand for. */
+    public static void check(Expression expression) {
+        var unused = of(anyRow(expression));
+    }
+
+    private static Expression anyRow(Expression node) {
+        if (node instanceof Expression.Aggregate aggregate) {
+            return new Expression.Call(Operation.ABS, anyRow(aggregate.term()));
+        }
+        return node instanceof Expression.Column column
+                ? new Expression.Item(column.name())
+                : node.map(Formula::anyRow);
+    }
+
     /** Parses and compiles. */
     public static Formula parse(String text) {
         return of(Parser.parse(text));

@@ -90,7 +90,7 @@ public final class Family {
     /** A family whose rules have been checked, or a {@link BadInputException} that says what is wrong with it. */
     public static Family checked(Query query) {
         Family family = new Family(query);
-        Formula.of(anyRow(family.definitions.outline(family.whole)));
+        Formula.check(family.definitions.outline(family.whole));
         family.thresholds.forEach((alert, threshold) -> {
             if (family.definitions
                     .outline(threshold)
@@ -181,7 +181,7 @@ public final class Family {
                     && filled.contains(node -> node instanceof Expression.Call call
                             && call.operation().chooses())) {
                 // Only the compiler knows whether a name that stands for a test is one.
-                Formula.of(anyRow(filled));
+                Formula.check(filled);
             }
             thresholds.values().forEach(threshold -> definitions.open(threshold, named(cells)));
             return null;
@@ -268,13 +268,5 @@ public final class Family {
 
     private static Expression replace(Expression node, Function<Aggregate, Expression> by) {
         return node instanceof Aggregate aggregate ? by.apply(aggregate) : node.map(child -> replace(child, by));
-    }
-
-    /** A formula that can be compiled, and has a family's mistakes. */
-    private static Expression anyRow(Expression node) {
-        if (node instanceof Aggregate aggregate) {
-            return new Expression.Call(Operation.ABS, anyRow(aggregate.term()));
-        }
-        return node instanceof Expression.Column column ? new Expression.Item(column.name()) : node.map(Family::anyRow);
     }
 }

@@ -15,6 +15,9 @@ public final class DeviceNames {
     /** The fields of a frame that are no channels. */
     public static final Set<String> RESERVED = Set.of("ts", "for", "rev", "gone");
 
+    /** The frame that says that its device has gone. */
+    public static final String LAST_WILL = "{\"gone\":true}";
+
     /** Without a dot, so that no device's items start with the name of another. */
     private static final Pattern DEVICE = Pattern.compile("[A-Za-z0-9_:-]{1," + MAX_LENGTH + "}");
 

@@ -34,7 +34,7 @@ public final class MqttCarrier implements Carrier {
                 job + "-" + device,
                 false,
                 KEEP_ALIVE,
-                recorded ? null : new MqttConnection.Will(up, "{\"gone\":true}"));
+                recorded ? null : new MqttConnection.Will(up, DeviceNames.LAST_WILL));
     }
 
     @Override

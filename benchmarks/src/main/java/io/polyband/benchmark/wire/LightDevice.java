@@ -27,7 +27,7 @@ final class LightDevice implements AutoCloseable {
         String name = "pump" + number;
         pump = new SimulatedPump(number, false);
         topic = DeviceNames.up(job, name);
-        MqttConnection.Will will = new MqttConnection.Will(topic, "{\"gone\":true}");
+        MqttConnection.Will will = new MqttConnection.Will(topic, DeviceNames.LAST_WILL);
 
         connection = MqttConnection.open(
                 broker,

@@ -132,12 +132,7 @@ public final class ExplainCommand implements Runnable {
         out.println(Terminal.safe(costliest.query()) + " costs the most" + (ids.isEmpty() ? "" : " of those shown")
                 + ": " + count(costliest.results()) + " results, and about " + count(costliest.messages())
                 + " of its items' messages.");
-        long saved = costliest.saved();
-        out.println("Doubling its bound saves "
-                + (saved > 0
-                        ? count(saved) + " messages and results, which is "
-                                + percent((double) saved / costliest.before().records(), 1) + " of all:"
-                        : "nothing on this trace:"));
+        out.println("Doubling its bound " + saves(costliest.before(), costliest.after()));
         TextTable table = new TextTable("<  its bound", "all messages", "all results", "bytes");
         addCost(costliest.bound(), costliest.before(), table);
         addCost(costliest.looserBound(), costliest.after(), table);
@@ -159,20 +154,21 @@ public final class ExplainCommand implements Runnable {
                         count(move.messagesBefore()),
                         count(move.messagesAfter())));
         moves.print(out);
-        long saved = relocation.before().records() - relocation.after().records();
-        out.println("Moving "
-                + (relocation.formulas().size() == 1
-                        ? "it"
-                        : "all " + count(relocation.formulas().size()))
-                + " saves "
-                + (saved > 0
-                        ? count(saved) + " messages and results, which is "
-                                + percent((double) saved / relocation.before().records(), 1) + " of all:"
-                        : "nothing on this trace:"));
+        int moved = relocation.formulas().size();
+        out.println("Moving " + (moved == 1 ? "it " : "all " + count(moved) + " ")
+                + saves(relocation.before(), relocation.after()));
         TextTable table = new TextTable("<  computed", "all messages", "all results", "bytes");
         addCost("in the job", relocation.before(), table);
         addCost("at the source", relocation.after(), table);
         table.print(out);
+    }
+
+    private static String saves(Cost before, Cost after) {
+        long saved = before.records() - after.records();
+        return saved > 0
+                ? "saves " + count(saved) + " messages and results, which is "
+                        + percent((double) saved / before.records(), 1) + " of all:"
+                : "saves nothing on this trace:";
     }
 
     private static void addCost(String bound, Cost cost, TextTable table) {
