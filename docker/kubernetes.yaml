@@ -1,5 +1,6 @@
 # The job under the Flink Kubernetes operator. Set the image, the brokers and the storage class, and create the secret:
-#   kubectl create secret generic polyband-kafka --from-file=password=FILE
+#   tr -d '\r\n' < FILE | kubectl create secret generic polyband-kafka --from-file=password=/dev/stdin
+# A newline at the end would be part of the password. Do not pass a secret under `args`, which Flink logs.
 apiVersion: v1
 kind: ConfigMap
 metadata:
@@ -43,7 +44,7 @@ spec:
     taskmanager.numberOfTaskSlots: "2"
     taskmanager.memory.managed.fraction: "0.15"
     state.backend.type: rocksdb
-    execution.checkpointing.interval: 10s
+    kubernetes.operator.job.restart.failed: "true" # as when the broker is away during a deployment
     execution.checkpointing.dir: file:///state/checkpoints
     execution.checkpointing.savepoint-dir: file:///state/savepoints
     high-availability.type: kubernetes
