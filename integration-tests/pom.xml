@@ -41,6 +41,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-metrics-prometheus</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.0</version>
@@ -67,9 +73,42 @@
         <configuration>
           <!-- These tests wait much, and their jobs are too short to repay the optimising compiler. -->
           <forkCount>2</forkCount>
+          <excludedGroups>${test.leftOut},alone</excludedGroups>
           <argLine>${test.jvm} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m</argLine>
         </configuration>
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>all</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <!-- After the others, since a cluster of seven processes would starve a test beside it. -->
+              <execution>
+                <id>alone</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <groups>alone</groups>
+                  <excludedGroups>none-are</excludedGroups>
+                  <forkCount>1</forkCount>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -30,6 +30,7 @@
         <include>LICENSE</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <include>monitoring/**</include>
         <include>clients/vectors.json</include>
         <include>clients/python/README.md</include>
         <include>clients/python/pyproject.toml</include>

@@ -10,12 +10,14 @@ import io.polyband.cli.client.TopicsCommand;
 import io.polyband.cli.client.WatchCommand;
 import io.polyband.cli.dashboard.DashboardCommand;
 import io.polyband.cli.gateway.GatewayCommand;
+import io.polyband.cli.items.ItemsCommand;
 import io.polyband.cli.market.SimulateCommand;
 import io.polyband.cli.replay.ReplayCommand;
 import io.polyband.cli.run.DemoCommand;
 import io.polyband.cli.run.RunCommand;
 import io.polyband.cli.shell.RunFailure;
 import io.polyband.cli.shell.Terminal;
+import io.polyband.cli.snapshot.SnapshotCommand;
 import io.polyband.cli.study.CompareCommand;
 import io.polyband.cli.study.ExplainCommand;
 import io.polyband.cli.study.SolveCommand;
@@ -58,6 +60,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             FeedCommand.class,
             GatewayCommand.class,
             WatchCommand.class,
+            SnapshotCommand.class,
+            ItemsCommand.class,
             QueryCommand.class,
             TableCommand.class,
             DashboardCommand.class,

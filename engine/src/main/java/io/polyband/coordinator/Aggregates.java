@@ -165,7 +165,7 @@ final class Aggregates {
                 .distinct()
                 .limit(Result.Fault.MAX_ITEMS)
                 .toList();
-        return new Result.Rows(keys, rows.size(), skippedRows, lacking);
+        return new Result.Rows(keys, rows.size(), skippedRows, lacking, Map.of());
     }
 
     /** One aggregate as a plain formula over the rows that count now. */

@@ -6,7 +6,6 @@ import io.polyband.expression.Formula;
 import io.polyband.expression.Products;
 import io.polyband.filter.Statement;
 import io.polyband.query.Alert;
-import io.polyband.query.Periods;
 import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
 import io.polyband.query.Readers;
@@ -17,6 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +40,8 @@ public final class Coordinator {
     public interface Output {
         void accept(Result result);
 
-        /** Takes the result of a query that has summaries. */
-        default void accept(Result result, Periods summaries) {
+        /** Takes a result with the query or instance that it answers. */
+        default void accept(Result result, Query answered) {
             accept(result);
         }
     }
@@ -226,6 +226,16 @@ public final class Coordinator {
         }
     }
 
+    /** Repeats some of the standing results as of {@code ts}. */
+    public void repeat(long ts, Predicate<Result> chosen) {
+        for (StandingQuery query : register.owners()) {
+            Result last = query.last();
+            if (last != null && chosen.test(last)) {
+                emit(query, last.repeatedAt(ts));
+            }
+        }
+    }
+
     /** How many queries' last result has this status. */
     public int count(Result.Status status) {
         return register.count(status);
@@ -246,12 +256,7 @@ public final class Coordinator {
     }
 
     private void emit(StandingQuery query, Result result) {
-        Periods summaries = query.query.summaries();
-        if (summaries == null) {
-            out.accept(result);
-        } else {
-            out.accept(result, summaries);
-        }
+        out.accept(result, query.query);
     }
 
     private void findUnadvised() {

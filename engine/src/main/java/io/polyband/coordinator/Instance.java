@@ -172,9 +172,7 @@ final class Instance {
     Result.Rows describe() {
         Map<String, String> named = keys.size() == 1 ? Map.of(family().keys().get(0), keys.get(0)) : named();
         Aggregates aggregates = aggregates();
-        return aggregates != null && family().from().skips()
-                ? aggregates.describe(named)
-                : new Result.Rows(named, Result.Rows.UNSAID, 0, List.of());
+        return aggregates != null && family().from().skips() ? aggregates.describe(named) : new Result.Rows(named);
     }
 
     /** The instance as a plain formula over the rows that count now. */

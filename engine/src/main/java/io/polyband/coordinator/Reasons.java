@@ -13,10 +13,10 @@ final class Reasons {
         boolean invalid = (states & State.INVALID.bit()) != 0;
         boolean absent = (states & (State.ABSENT.bit() | State.DOUBTED.bit())) != 0;
         return !invalid
-                ? "an item has no tick yet"
+                ? Result.Fault.NO_TICK
                 : !absent
                         ? "an item reported NaN, infinity or null"
-                        : "an item has no tick yet, and another reported NaN, infinity or null";
+                        : Result.Fault.NO_TICK + ", and another reported NaN, infinity or null";
     }
 
     static String forStale(int states, @Nullable String doubtOfRows) {

@@ -1,6 +1,7 @@
 package io.polyband.coordinator;
 
 import io.polyband.query.Alert;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +38,24 @@ public record Result(
      *
      * @param rows how many it has, the skipped included; {@link #UNSAID} unless its family skips
      * @param lacking the items for want of which rows are skipped
+     * @param thresholds of the alerts that take theirs from its columns, where they are known
      */
-    public record Rows(Map<String, String> keys, int rows, int skipped, List<String> lacking) {
+    public record Rows(
+            Map<String, String> keys, int rows, int skipped, List<String> lacking, Map<String, Double> thresholds) {
         public static final int UNSAID = -1;
+
+        /** Those of an instance that has nothing to say but its keys. */
+        public Rows(Map<String, String> keys) {
+            this(keys, UNSAID, 0, List.of(), Map.of());
+        }
+
+        Rows withThresholdsOf(List<Alert> alerts) {
+            Map<String, Double> own = new LinkedHashMap<>();
+            alerts.stream()
+                    .filter(alert -> alert.formula() != null && Double.isFinite(alert.threshold()))
+                    .forEach(alert -> own.put(alert.name(), alert.threshold()));
+            return own.isEmpty() ? this : new Rows(keys, rows, skipped, lacking, own);
+        }
     }
 
     /** Below every run. */
@@ -78,6 +94,9 @@ public record Result(
         /** The most items that one result lists. */
         public static final int MAX_ITEMS = 100;
 
+        /** Part of the reason when an item has never had a value. */
+        public static final String NO_TICK = "an item has no tick yet";
+
         /** Part of the reason when ticks are missing. */
         public static final String TICKS_LOST =
                 "ticks were lost (deleted unread, or dropped), and an item has not ticked since";
@@ -96,6 +115,11 @@ public record Result(
     public Result inRun(long number) {
         return new Result(
                 query, ts, status, value, error, fault, late, revision, alerts, refused, digest, number, instance);
+    }
+
+    /** The same result with another status or reason. */
+    public Result with(Status other, Fault why) {
+        return new Result(query, ts, other, value, error, why, late, revision, alerts, refused, digest, run, instance);
     }
 
     /** The same claim, as of another time. */

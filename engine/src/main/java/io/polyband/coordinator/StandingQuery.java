@@ -247,10 +247,13 @@ final class StandingQuery extends Term {
     }
 
     Result result(long ts, Status status, Claim claim, @Nullable Fault fault) {
-        Result.Rows rows =
-                instance == null ? null : last != null && !statesChanged ? last.instance() : instance.describe();
+        Result.Rows rows = instance == null
+                ? null
+                : last != null && !statesChanged
+                        ? last.instance()
+                        : instance.describe().withThresholdsOf(query.alerts());
         if (rows != null && status == Status.REMOVED) {
-            rows = new Result.Rows(rows.keys(), Result.Rows.UNSAID, 0, List.of());
+            rows = new Result.Rows(rows.keys());
         }
         Map<String, Alert.Verdict> alerts = claim.verdicts(query, status == Status.STALE);
         return new Result(

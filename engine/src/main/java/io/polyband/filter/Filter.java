@@ -1,6 +1,7 @@
 package io.polyband.filter;
 
 import io.polyband.filter.Statement.Kind;
+import io.polyband.item.ItemState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,15 +24,7 @@ public final class Filter {
     /** No time limit. */
     public static final long NEVER = Long.MAX_VALUE;
 
-    /**
-     * What a filter is set up with.
-     *
-     * @param maxUnwatched how many items to hold that no query reads; ticks of further ones are dropped
-     * @param maxBehind a tick further behind the clock is refused; in milliseconds, or {@link #NEVER}
-     */
-    public record Settings(Silences staleAfter, int maxUnwatched, long maxBehind) {}
-
-    private final Settings settings;
+    private final FilterSettings settings;
     private final Consumer<Statement> out;
     private final Map<String, HeldItem> items = new HashMap<>();
     private final List<HeldItem> withWaitingTicks = new ArrayList<>();
@@ -47,7 +41,7 @@ public final class Filter {
     /** No item turns stale before this time. */
     private long nextDeadline = NEVER;
 
-    public Filter(Settings settings, Consumer<Statement> out) {
+    public Filter(FilterSettings settings, Consumer<Statement> out) {
         this.settings = settings;
         this.out = out;
     }
@@ -216,6 +210,11 @@ public final class Filter {
         if (item != null) {
             item.distrust(Kind.LOST, until);
         }
+    }
+
+    /** Every item that it holds, as of the clock. */
+    public Stream<ItemState> states() {
+        return items.values().stream().map(HeldItem::state);
     }
 
     public boolean isWatched(String name) {

@@ -1,5 +1,6 @@
 package io.polyband.filter;
 
+import io.polyband.item.ItemState;
 import io.polyband.time.Hours;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
@@ -112,6 +113,13 @@ final class HeldItem {
         item.filter.hold(saved.value(), saved.sourceBand());
         item.filter.onBand(ts, saved.band());
         return item;
+    }
+
+    /** One whose first tick still waits for the clock shows that tick's time, so that it does not count as never seen. */
+    ItemState state() {
+        return hasTicked() || waiting.isEmpty()
+                ? new ItemState(name, ts, filter.latest(), 0, 0, null, watched)
+                : new ItemState(name, waiting.firstTs(), waiting.firstValue(), 0, 0, null, watched);
     }
 
     ItemSnapshot snapshot() {

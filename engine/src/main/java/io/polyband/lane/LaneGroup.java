@@ -13,6 +13,7 @@ import io.polyband.family.FamilyChange;
 import io.polyband.filter.Band;
 import io.polyband.filter.Census;
 import io.polyband.filter.Filter;
+import io.polyband.filter.FilterSettings;
 import io.polyband.filter.Silences;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
@@ -26,6 +27,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -93,7 +95,7 @@ public final class LaneGroup {
                 .all()
                 .filter(lane -> settings.lanes().subtask(lane, subtasks) == subtask)
                 .forEach(own::set);
-        Filter.Settings each = new Filter.Settings(settings.staleAfter(), settings.room(), settings.maxBehind());
+        FilterSettings each = new FilterSettings(settings.staleAfter(), settings.room(), settings.maxBehind());
         lanes().forEach(lane -> filters[lane] = new Filter(each, this::hear));
     }
 
@@ -104,6 +106,11 @@ public final class LaneGroup {
     /** The filter of one of these lanes, to restore it and to save it. */
     public Filter filter(int lane) {
         return Objects.requireNonNull(filters[lane]);
+    }
+
+    /** The run's number, once it is known which items its queries read. */
+    public OptionalLong openRun() {
+        return opened ? OptionalLong.of(run) : OptionalLong.empty();
     }
 
     /** Takes a tick of a batch, from the partition with this rank. */

@@ -6,6 +6,7 @@ import io.polyband.coordinator.Reading;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Band;
 import io.polyband.filter.Filter;
+import io.polyband.filter.FilterSettings;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
 import io.polyband.lane.Lanes;
@@ -83,7 +84,7 @@ public final class LocalLoop {
         summarizer = new Summarizer(listener::onSummary);
         // A row may come to read any item.
         filter = new Filter(
-                new Filter.Settings(workload.silences(), workload.hasFamilies() ? Integer.MAX_VALUE : 0, Filter.NEVER),
+                new FilterSettings(workload.silences(), workload.hasFamilies() ? Integer.MAX_VALUE : 0, Filter.NEVER),
                 statement -> {
                     said.add(statement);
                     router.route(statement);

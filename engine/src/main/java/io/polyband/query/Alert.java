@@ -11,22 +11,24 @@ import org.jspecify.annotations.Nullable;
  * @param threshold NaN if it is not known, which leaves the verdict uncertain
  * @param formula in a family, the formula of columns that gives each instance its threshold
  * @param judgesStale whether it is judged on the last values while the query is stale
+ * @param holdMs for how long a new verdict must hold before it is announced
  */
 public record Alert(
         String name,
         boolean above,
         double threshold,
         @Nullable String formula,
-        boolean judgesStale) implements Serializable {
+        boolean judgesStale,
+        long holdMs) implements Serializable {
 
     /** An alert with a fixed threshold, which is uncertain while its query is stale. */
     public Alert(String name, boolean above, double threshold) {
-        this(name, above, threshold, null, false);
+        this(name, above, threshold, null, false, 0);
     }
 
     /** The same alert for one instance. */
     public Alert at(double own) {
-        return new Alert(name, above, own, formula, judgesStale);
+        return new Alert(name, above, own, formula, judgesStale, holdMs);
     }
 
     /** What a result can say of an alert. */

@@ -26,6 +26,9 @@ public final class Digest {
             if (alert.formula() != null || alert.judgesStale()) {
                 add(sum, Objects.requireNonNullElse(alert.formula(), "") + (alert.judgesStale() ? " last" : ""));
             }
+            if (alert.holdMs() > 0) {
+                add(sum, "for " + alert.holdMs());
+            }
         }
         From from = query.from();
         if (from != null) {

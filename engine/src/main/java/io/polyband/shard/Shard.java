@@ -1,5 +1,7 @@
 package io.polyband.shard;
 
+import io.polyband.alert.Judgement;
+import io.polyband.alert.VerdictLog;
 import io.polyband.clock.TickClock;
 import io.polyband.coordinator.Coordinator;
 import io.polyband.coordinator.Result;
@@ -8,8 +10,10 @@ import io.polyband.epoch.Epoch;
 import io.polyband.epoch.EpochQueue;
 import io.polyband.family.RowChange;
 import io.polyband.filter.Statement;
+import io.polyband.item.Hint;
 import io.polyband.lane.Statements;
 import io.polyband.plan.Plan;
+import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
 import io.polyband.summary.ClaimLog;
 import io.polyband.summary.Claimed;
@@ -20,6 +24,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts one shard's statements and changes of queries in event-time order, and hands each closed time to its
@@ -35,6 +40,7 @@ public final class Shard {
     private final int number;
     private final Coordinator coordinator;
     private final Consumer<Recompute> solver;
+    private final HintedResults hinted = new HintedResults();
     private final EpochQueue<Plan> plans = new EpochQueue<>();
     private final EpochQueue<Statements> heard = new EpochQueue<>();
     private final NavigableMap<Long, Step> pending = new TreeMap<>();
@@ -48,14 +54,22 @@ public final class Shard {
     private long firstClock = TickClock.NONE;
     private long time = TickClock.NONE;
     private long run;
+    private boolean resting;
 
-    public Shard(int number, Consumer<Result> results, Consumer<Claimed> claims, Consumer<Recompute> solver) {
+    /** The time at which a restored run publishes every query again. */
+    private @Nullable Long restoredAt;
+
+    /** Takes a shard's results, and what later stages need of them. */
+    public record Outputs(Consumer<Result> results, Consumer<Claimed> claims, Consumer<Judgement> verdicts) {}
+
+    public Shard(int number, Outputs out, Consumer<Recompute> solver) {
         this.number = number;
         this.solver = solver;
-        coordinator = new Coordinator(new ClaimLog(result -> results.accept(result.inRun(run)), claims));
+        coordinator = new Coordinator(new Publication(out));
     }
 
     public void accept(Plan plan) {
+        restoredAt = restoredAt == null ? plan.epoch().from() : restoredAt;
         plans.add(plan.epoch().number(), plan);
     }
 
@@ -95,6 +109,16 @@ public final class Shard {
         return time;
     }
 
+    /** Whether the clock rests at that time. */
+    public boolean isResting() {
+        return resting;
+    }
+
+    /** Takes word of why items have no tick, and publishes again the results that wait for them. */
+    public void hint(List<Hint> hints) {
+        coordinator.repeat(time + 1, hinted.take(hints));
+    }
+
     /** See {@link Coordinator#sweep}. */
     public void sweep() {
         coordinator.sweep(time + 1);
@@ -131,6 +155,7 @@ public final class Shard {
     private void release(Epoch epoch, List<Step> steps) {
         run = epoch.run();
         time = epoch.time();
+        resting = epoch.resting();
         if (!(timeless.isEmpty() && early.isEmpty()) && time != TickClock.NONE) {
             giveTime(epoch, steps);
         }
@@ -169,5 +194,32 @@ public final class Shard {
 
     private Step stepAt(long ts) {
         return ts == TickClock.NONE + 1 ? early : pending.computeIfAbsent(ts, Step::at);
+    }
+
+    private final class Publication implements Coordinator.Output {
+        private final ClaimLog claims;
+        private final VerdictLog verdicts;
+
+        Publication(Outputs out) {
+            claims = new ClaimLog(result -> out.results().accept(result.inRun(run)), out.claims());
+            verdicts = new VerdictLog(out.verdicts());
+        }
+
+        @Override
+        public void accept(Result result) {
+            claims.accept(result);
+            verdicts.accept(result, List.of(), isOpening(result));
+        }
+
+        @Override
+        public void accept(Result result, Query answered) {
+            Result explained = hinted.explain(result);
+            claims.accept(explained, answered);
+            verdicts.accept(explained, answered.alerts(), isOpening(result));
+        }
+
+        private boolean isOpening(Result result) {
+            return restoredAt != null && restoredAt == result.ts();
+        }
     }
 }

@@ -3,6 +3,7 @@ package io.polyband.summary;
 import io.polyband.coordinator.Coordinator;
 import io.polyband.coordinator.Result;
 import io.polyband.query.Periods;
+import io.polyband.query.Query;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -27,7 +28,12 @@ public final class ClaimLog implements Coordinator.Output {
     }
 
     @Override
-    public void accept(Result result, Periods summaries) {
+    public void accept(Result result, Query answered) {
+        Periods summaries = answered.summaries();
+        if (summaries == null) {
+            accept(result);
+            return;
+        }
         results.accept(result);
         claims.accept(Claimed.of(result, summaries));
         if (result.status() == Result.Status.REMOVED) {

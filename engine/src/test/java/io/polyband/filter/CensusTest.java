@@ -23,7 +23,7 @@ class CensusTest {
 
     private final List<Statement> statements = new ArrayList<>();
     private final Filter filter =
-            new Filter(new Filter.Settings(item -> Filter.NEVER, ROOM, Filter.NEVER), statements::add);
+            new Filter(new FilterSettings(item -> Filter.NEVER, ROOM, Filter.NEVER), statements::add);
     private final List<RowChange> rows = new ArrayList<>();
     private final Set<String> read = new HashSet<>();
 

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class FilterTest {
     private final List<Statement> said = new ArrayList<>();
     private final Filter filter =
-            new Filter(new Filter.Settings(item -> item.equals("xs") ? 100 : Filter.NEVER, 1, 1_000), said::add);
+            new Filter(new FilterSettings(item -> item.equals("xs") ? 100 : Filter.NEVER, 1, 1_000), said::add);
 
     @BeforeEach
     void watch() {

@@ -18,12 +18,10 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** What {@code flink run polyband-job.jar CONFIG [--set KEY=VALUE]...} starts. */
 public final class PolybandJob {
-    private static final Logger LOG = LoggerFactory.getLogger(PolybandJob.class);
+
     private static final String SET = "--set";
 
     private PolybandJob() {}
@@ -35,7 +33,8 @@ public final class PolybandJob {
         StreamExecutionEnvironment env = StreamExecutionEnvironment.getExecutionEnvironment();
         env.configure(JobOptions.of(
                 config, Configuration.fromMap(env.getConfiguration().toMap())));
-        Topics.ensure(config).forEach(topic -> topic.warnings().forEach(LOG::warn));
+        Topics.ensure(config)
+                .forEach(topic -> topic.warnings().forEach(warning -> System.err.println("warning: " + warning)));
         Topology.build(env, config, false);
         env.execute();
     }

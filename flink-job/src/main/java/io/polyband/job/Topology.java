@@ -4,11 +4,14 @@ import static io.polyband.job.intake.SetAside.DEAD_LETTERS;
 import static io.polyband.job.stage.StageBuilder.AT_ONCE;
 
 import io.polyband.config.Config;
+import io.polyband.job.alert.AlertOperator;
+import io.polyband.job.alert.WebhookOperator;
 import io.polyband.job.clock.ClockOperator;
 import io.polyband.job.coordinator.CoordinatorOperator;
 import io.polyband.job.coordinator.ResultWriter;
 import io.polyband.job.filter.FilterOperator;
 import io.polyband.job.filter.MessageLog;
+import io.polyband.job.hint.HintOperator;
 import io.polyband.job.intake.BandBatch;
 import io.polyband.job.intake.BandSource;
 import io.polyband.job.intake.ClockFeedback;
@@ -23,6 +26,7 @@ import io.polyband.job.report.ReportOperator;
 import io.polyband.job.sink.Outgoing;
 import io.polyband.job.sink.Sinks;
 import io.polyband.job.solver.SolverOperator;
+import io.polyband.job.stage.WithoutEpochs;
 import io.polyband.job.summary.SummaryOperator;
 import io.polyband.job.table.TableCheck;
 import io.polyband.job.table.TablesOperator;
@@ -30,11 +34,11 @@ import io.polyband.job.upgrade.OldFilter;
 import io.polyband.job.upgrade.OldTimeline;
 import io.polyband.job.view.ViewPipeline;
 import io.polyband.lane.Lanes;
-import io.polyband.provision.Topics;
+import io.polyband.provision.Rights;
 import io.polyband.topic.Topic;
+import java.util.Set;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
-import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
@@ -48,11 +52,13 @@ public final class Topology {
     private final StreamExecutionEnvironment env;
     private final Config config;
     private final Lanes lanes;
+    private final Set<Topic> writable;
 
     private Topology(StreamExecutionEnvironment env, Config config) {
         this.env = env;
         this.config = config;
         lanes = JobOptions.lanes(env.getMaxParallelism());
+        writable = Rights.writable(config.kafka(), config.name());
     }
 
     /** Adds the job to an environment. With {@code withMessages}, every statement is also written to a topic. */
@@ -93,51 +99,56 @@ public final class Topology {
                         clock,
                         planner.getSideOutput(PlannerOperator.SUBSCRIPTIONS),
                         upgrade.getSideOutput(OldFilter.LANES)));
-        var coordinator = CoordinatorOperator.add(config.repeatAfter(), lanes, planner, filter);
+        var hints = HintOperator.add(WithoutEpochs.of(filter, FilterOperator.ITEM_NEWS));
+        var coordinator = CoordinatorOperator.add(config, lanes, planner, filter, hints);
         var results = ResultWriter.add(config, coordinator);
-        var summaries = SummaryOperator.add(lanes, coordinator.getSideOutput(CoordinatorOperator.CLAIMS));
+        var summaries = SummaryOperator.add(lanes, WithoutEpochs.of(coordinator, CoordinatorOperator.CLAIMS));
+        var alerts =
+                AlertOperator.add(config.name(), lanes, WithoutEpochs.of(coordinator, CoordinatorOperator.VERDICTS));
+        var webhook = WebhookOperator.add(config, alerts);
         var solver = SolverOperator.add(config.bands(), coordinator.getSideOutput(CoordinatorOperator.RECOMPUTE));
         var merge = MergeOperator.add(config, lanes, solver, filter.getSideOutput(FilterOperator.STATED));
         var report = ReportOperator.add(
                 config.kafka(),
                 config.name(),
                 new ReportOperator.Inputs(
-                        clock.getSideOutput(ClockOperator.NEWS), filter.getSideOutput(FilterOperator.COUNTS),
+                        clock.getSideOutput(ClockOperator.NEWS),
+                        filter.getSideOutput(FilterOperator.COUNTS),
                         results.getSideOutput(ResultWriter.DELIVERED),
-                                merge.union(
-                                        solver.getSideOutput(SolverOperator.EFFORT),
-                                        coordinator.getSideOutput(CoordinatorOperator.EFFORT))));
+                        merge.union(
+                                solver.getSideOutput(SolverOperator.EFFORT),
+                                coordinator.getSideOutput(CoordinatorOperator.EFFORT)),
+                        webhook.getSideOutput(WebhookOperator.COUNTS)));
         ClockFeedback.connect("feedback", report, readers);
 
         var deadLetters = ticks.getSideOutput(DEAD_LETTERS)
                 .union(
                         queries.getSideOutput(DEAD_LETTERS),
                         tables.getSideOutput(DEAD_LETTERS),
-                        filter.getSideOutput(DEAD_LETTERS));
-        write("results", results, Sinks.asConfigured(config, Topic.RESULTS), env.getParallelism());
-        write("stats", report, Sinks.atLeastOnce(config, Topic.STATS), 1);
-        write("dead-letters", deadLetters, Sinks.atLeastOnce(config, Topic.DEAD_LETTERS), 1);
-        writeIfTopicExists("late", filter.getSideOutput(FilterOperator.LATE), Topic.LATE);
-        writeIfTopicExists("summaries", summaries, Topic.SUMMARIES);
+                        filter.getSideOutput(DEAD_LETTERS),
+                        webhook);
+        results.sinkTo(Sinks.asConfigured(config, Topic.RESULTS))
+                .name("results")
+                .uid("results");
+        write("stats", report, Topic.STATS);
+        write("dead-letters", deadLetters, Topic.DEAD_LETTERS);
+        write("late", filter.getSideOutput(FilterOperator.LATE), Topic.LATE);
+        write("summaries", summaries, Topic.SUMMARIES);
+        write("alerts", alerts, Topic.ALERTS);
+        write("item-states", WithoutEpochs.of(filter, FilterOperator.ITEMS), Topic.ITEM_STATES);
         if (withMessages) {
-            write(
-                    "messages",
-                    MessageLog.add(filter.getSideOutput(FilterOperator.MESSAGES)),
-                    Sinks.atLeastOnce(config, Topic.MESSAGES),
-                    1);
+            write("messages", MessageLog.add(filter.getSideOutput(FilterOperator.MESSAGES)), Topic.MESSAGES);
         }
     }
 
-    /** Without their topic, records go nowhere. The sink stays, so that its state fits whether or not the topic is there. */
-    private void writeIfTopicExists(String name, DataStream<Outgoing> records, Topic topic) {
+    /** Without an optional topic, records go nowhere. The sink stays, so that its state fits whether or not the topic is there. */
+    private void write(String name, DataStream<Outgoing> records, Topic topic) {
         String none = "no-" + name + "-topic";
-        write(
+        boolean lacking = topic.isOptional() && !writable.contains(topic);
+        Sinks.writeInOrder(
                 name,
-                Topics.exists(config.kafka(), config.name(), topic)
-                        ? records
-                        : records.filter(any -> false).name(none).uid(none),
-                Sinks.atLeastOnce(config, topic),
-                1);
+                lacking ? records.filter(any -> false).name(none).uid(none) : records,
+                Sinks.atLeastOnce(config, topic));
     }
 
     /** No source has watermarks: the clock makes them. */
@@ -146,9 +157,5 @@ public final class Topology {
                 env.fromSource(source, WatermarkStrategy.noWatermarks(), name, TypeInformation.of(type));
         stream.setParallelism(parallelism).uid(name);
         return stream;
-    }
-
-    private static void write(String name, DataStream<Outgoing> records, Sink<Outgoing> sink, int parallelism) {
-        records.sinkTo(sink).name(name).uid(name).setParallelism(parallelism);
     }
 }

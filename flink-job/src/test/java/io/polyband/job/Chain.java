@@ -30,7 +30,6 @@ import io.polyband.plan.Subscriptions;
 import io.polyband.query.Query;
 import io.polyband.query.QueryChange;
 import io.polyband.record.ResultJson;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -59,7 +58,8 @@ final class Chain implements AutoCloseable {
     static final long RUN = 7;
 
     private static final Lanes LANES = Lanes.DEFAULT;
-    private static final Config CONFIG = ConfigFile.parse("queries: []", List.of("ticks.max-items=1"));
+    private static final Config CONFIG =
+            ConfigFile.parse("queries: []", List.of("ticks.max-items=1", "results.repeat-after=1d"));
 
     record Saved(
             int parallelism, OperatorSubtaskState clock, OperatorSubtaskState planners, OperatorSubtaskState filters) {}
@@ -95,7 +95,7 @@ final class Chain implements AutoCloseable {
             filters.get(subtask).processWatermark(4, new Watermark(Long.MAX_VALUE - 1));
         }
         coordinator = open(
-                new MultiInputStreamOperatorTestHarness<>(CoordinatorOperator.factory(Duration.ofDays(1), LANES)),
+                new MultiInputStreamOperatorTestHarness<>(CoordinatorOperator.factory(CONFIG, LANES)),
                 Outgoing.class,
                 null);
     }

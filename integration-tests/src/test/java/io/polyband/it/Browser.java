@@ -2,7 +2,6 @@ package io.polyband.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.net.URI;
@@ -15,11 +14,12 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** Headless Chromium that can reach nothing but loopback. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
     private static final File CHROMIUM = new File(System.getProperty("chromium", "/usr/bin/chromium"));
     private static final File DRIVER = new File(System.getProperty("chromedriver", "/usr/bin/chromedriver"));
 
@@ -33,8 +33,8 @@ final class Browser implements AutoCloseable {
     private final ChromeDriver driver;
 
     /** Skips the calling test where Chromium is not installed, since the build needs only a JDK. */
-    Browser() {
-        assumeTrue(CHROMIUM.canExecute() && DRIVER.canExecute(), "Chromium and its driver are not installed");
+    public Browser() {
+        Programs.require(CHROMIUM.canExecute() && DRIVER.canExecute(), "Chromium with its driver");
         ChromeOptions options = new ChromeOptions()
                 .setBinary(CHROMIUM)
                 .addArguments(
@@ -49,30 +49,51 @@ final class Browser implements AutoCloseable {
                 new ChromeDriverService.Builder().usingDriverExecutable(DRIVER).build(), options);
     }
 
-    void open(URI address) {
+    public void open(URI address) {
         driver.get(address.toString());
     }
 
-    WebElement find(String selector) {
+    public WebElement find(String selector) {
         return driver.findElement(By.cssSelector(selector));
     }
 
-    int count(String selector) {
+    public int count(String selector) {
         return driver.findElements(By.cssSelector(selector)).size();
     }
 
-    void awaitText(String selector, String... parts) {
+    public void awaitText(String selector, String... parts) {
         await().atMost(JobTopics.PATIENCE)
                 .pollInSameThread()
                 .untilAsserted(() -> assertThat(find(selector).getText()).contains(parts));
     }
 
-    Object run(String script) {
+    /** Presses keys, wherever the focus is. */
+    public void press(CharSequence... keys) {
+        new Actions(driver).sendKeys(keys).perform();
+    }
+
+    public WebElement focused() {
+        return driver.switchTo().activeElement();
+    }
+
+    public void emulatePhone() {
+        driver.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", 375, "height", 667, "deviceScaleFactor", 2, "mobile", true));
+    }
+
+    public void preferColours(String scheme) {
+        driver.executeCdpCommand(
+                "Emulation.setEmulatedMedia",
+                Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", scheme))));
+    }
+
+    public Object run(String script) {
         return driver.executeScript(script);
     }
 
     /** Script errors, failed loads and refusals under the content security policy. */
-    List<String> complaints() {
+    public List<String> complaints() {
         return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
                 .map(LogEntry::getMessage)
                 .toList();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.polyband.cli.Main;
 import io.polyband.cli.shell.LocalBroker;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -11,9 +12,11 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** A Java process that starts quickly, writes all its output to one file, and does not outlive the tests. */
 public final class ChildJvm implements AutoCloseable {
@@ -34,7 +37,29 @@ public final class ChildJvm implements AutoCloseable {
 
     /** Starts {@code command}, which is a main class and its arguments, with a new log in {@code folder}. */
     public static ChildJvm start(Path folder, String classPath, Map<String, String> environment, List<String> command) {
-        List<String> line = new ArrayList<>();
+        return start(List.of(), folder, classPath, environment, command);
+    }
+
+    /** Starts the {@code polyband} command. */
+    public static ChildJvm polyband(Path folder, Map<String, String> environment, Object... arguments) {
+        return start(
+                folder,
+                System.getProperty("java.class.path"),
+                environment,
+                Stream.concat(
+                                Stream.of(Main.class.getName()),
+                                Stream.of(arguments).map(Object::toString))
+                        .toList());
+    }
+
+    /** Starts it through a launcher, such as {@code nsenter} and its options. */
+    public static ChildJvm start(
+            List<String> launcher,
+            Path folder,
+            String classPath,
+            Map<String, String> environment,
+            List<String> command) {
+        List<String> line = new ArrayList<>(launcher);
         line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         line.addAll(OPTIONS);
         line.addAll(List.of("-Djava.io.tmpdir=" + folder, "-cp", classPath));
@@ -74,9 +99,17 @@ public final class ChildJvm implements AutoCloseable {
         assertThat(output()).contains(text);
     }
 
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
     /** Waits for the process to end, and returns its exit status. */
     public int awaitExit() {
-        await().atMost(JobTopics.PATIENCE).until(() -> !process.isAlive());
+        return awaitExit(JobTopics.PATIENCE);
+    }
+
+    public int awaitExit(Duration patience) {
+        await().atMost(patience).until(() -> !process.isAlive());
         return process.exitValue();
     }
 

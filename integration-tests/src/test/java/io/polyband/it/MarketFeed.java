@@ -37,11 +37,16 @@ public final class MarketFeed implements AutoCloseable {
     private boolean flowing = true;
 
     /** Sends every item's first tick, and goes on in the background. */
-    @SuppressWarnings("FutureReturnValueIgnored") // A feed that dies fails the test that waits for its ticks.
     public MarketFeed(JobTopics... jobs) {
+        this(STEP_MS, jobs);
+    }
+
+    /** The same in longer steps, which leave the jobs fewer times to close. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A feed that dies fails the test that waits for its ticks.
+    public MarketFeed(int stepMs, JobTopics... jobs) {
         this.jobs = List.of(jobs);
         advance(0);
-        thread.scheduleWithFixedDelay(this::step, STEP_MS, STEP_MS, TimeUnit.MILLISECONDS);
+        thread.scheduleWithFixedDelay(() -> step(stepMs), stepMs, stepMs, TimeUnit.MILLISECONDS);
     }
 
     public synchronized void pause() {
@@ -86,9 +91,9 @@ public final class MarketFeed implements AutoCloseable {
         thread.shutdown();
     }
 
-    private synchronized void step() {
+    private synchronized void step(int millis) {
         if (flowing) {
-            advance(STEP_MS);
+            advance(millis);
         }
     }
 

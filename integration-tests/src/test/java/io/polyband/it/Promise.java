@@ -22,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 
@@ -83,7 +84,15 @@ public final class Promise {
                     assertThat(report.firstViolation()).isNull();
                     assertThat(report.okShare()).as("okShare of " + query.id()).isGreaterThanOrEqualTo(LEAST_OK_SHARE);
                 });
-        List<Result> results = resultsOf(topics, query.id());
+        List<Result> results = new ArrayList<>();
+        for (Result result : resultsOf(topics, query.id())) {
+            // Readers ignore what a replaced run still writes.
+            if (topics.config().kafka().delivery() == Delivery.EXACTLY_ONCE
+                    || results.isEmpty()
+                    || !result.isOutrunBy(results.get(results.size() - 1))) {
+                results.add(result);
+            }
+        }
         if (topics.config().kafka().delivery() == Delivery.EXACTLY_ONCE) {
             assertThat(results).doesNotHaveDuplicates().isSortedAccordingTo(Comparator.comparingLong(Result::ts));
         }

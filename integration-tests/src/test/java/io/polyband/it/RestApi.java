@@ -13,9 +13,10 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** A JobManager's REST interface. */
-public record RestApi(int port) {
+public record RestApi(String host, int port) {
     private static final ObjectMapper JSON = new ObjectMapper();
     private static final String GROUP = ".polyband.";
 
@@ -26,6 +27,17 @@ public record RestApi(int port) {
             }
         }
         throw new AssertionError("no job is named " + jobName);
+    }
+
+    /** By the id of each registered TaskManager, how many of its slots are taken. */
+    public Map<String, Integer> slotsTaken() throws IOException {
+        return get("/taskmanagers")
+                .path("taskmanagers")
+                .valueStream()
+                .collect(Collectors.toMap(
+                        manager -> manager.path("id").asText(),
+                        manager -> manager.path("slotsNumber").asInt()
+                                - manager.path("freeSlots").asInt()));
     }
 
     /** How often a job was restored from a checkpoint. */
@@ -76,7 +88,7 @@ public record RestApi(int port) {
     }
 
     private URI address(String path) {
-        return URI.create("http://127.0.0.1:" + port + path);
+        return URI.create("http://" + host + ":" + port + path);
     }
 
     private JsonNode get(String path) throws IOException {

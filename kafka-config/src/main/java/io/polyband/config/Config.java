@@ -7,7 +7,6 @@ import io.polyband.definition.Definitions;
 import io.polyband.query.Query;
 import io.polyband.topic.KafkaSettings;
 import java.io.Serializable;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
@@ -16,14 +15,13 @@ import java.util.Map;
  *
  * @param name the prefix of topics, consumer groups and transactional ids
  * @param flink Flink's own options, which may hold secrets
- * @param repeatAfter the wall-clock time after which an unchanged result is published again
  */
 public record Config(
         String name,
         KafkaSettings kafka,
         Map<String, String> flink,
         TickSettings ticks,
-        Duration repeatAfter,
+        ResultSettings results,
         BandSettings bands,
         List<Definition> definitions,
         List<TableSettings> tables,
@@ -46,7 +44,7 @@ public record Config(
                 kafka.withBootstrapServers(servers),
                 flink,
                 ticks,
-                repeatAfter,
+                results,
                 bands,
                 definitions,
                 tables,
@@ -56,22 +54,22 @@ public record Config(
 
     /** The same configuration under another policy. */
     public Config withBands(BandSettings other) {
-        return new Config(name, kafka, flink, ticks, repeatAfter, other, definitions, tables, queries, views);
+        return new Config(name, kafka, flink, ticks, results, other, definitions, tables, queries, views);
     }
 
     /** The same configuration with other queries. */
     public Config withQueries(List<Query> others) {
-        return new Config(name, kafka, flink, ticks, repeatAfter, bands, definitions, tables, others, views);
+        return new Config(name, kafka, flink, ticks, results, bands, definitions, tables, others, views);
     }
 
     /** The same configuration with other definitions. Its queries stay as they were checked. */
     public Config withDefinitions(List<Definition> others) {
-        return new Config(name, kafka, flink, ticks, repeatAfter, bands, others, tables, queries, views);
+        return new Config(name, kafka, flink, ticks, results, bands, others, tables, queries, views);
     }
 
     /** The same configuration with other tables. */
     public Config withTables(List<TableSettings> others) {
-        return new Config(name, kafka, flink, ticks, repeatAfter, bands, definitions, others, queries, views);
+        return new Config(name, kafka, flink, ticks, results, bands, definitions, others, queries, views);
     }
 
     /** What a live query may refer to. It is made anew; callers keep it. */
@@ -82,7 +80,7 @@ public record Config(
     /** Shows the keys of Flink's options, but not their values. */
     @Override
     public String toString() {
-        return "Config[name=%s, kafka=%s, flink=%s, ticks=%s, repeatAfter=%s, bands=%s, %d queries, views=%s]"
-                .formatted(name, kafka, flink.keySet(), ticks, repeatAfter, bands, queries.size(), views);
+        return "Config[name=%s, kafka=%s, flink=%s, ticks=%s, results=%s, bands=%s, %d queries, views=%s]"
+                .formatted(name, kafka, flink.keySet(), ticks, results, bands, queries.size(), views);
     }
 }

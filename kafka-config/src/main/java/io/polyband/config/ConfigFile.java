@@ -4,12 +4,10 @@ import io.polyband.config.view.ViewsSection;
 import io.polyband.config.yaml.ConfigText;
 import io.polyband.config.yaml.Document;
 import io.polyband.config.yaml.Mapping;
-import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
 import io.polyband.topic.KafkaSettings;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +18,6 @@ import java.util.Set;
 public final class ConfigFile {
 
     private static final String DEFAULT_NAME = "polyband";
-    private static final Duration DEFAULT_REPEAT_AFTER = Duration.ofMinutes(5);
 
     /** The sections whose keys have dots of their own. */
     private static final Set<String> OPEN_SECTIONS =
@@ -67,6 +64,7 @@ public final class ConfigFile {
                         "flink",
                         "ticks",
                         "results",
+                        "alerts",
                         "bands",
                         "definitions",
                         "tables",
@@ -89,10 +87,7 @@ public final class ConfigFile {
                 kafka,
                 root.get("flink").map(value -> Options.read(value, ";")).orElse(Map.of()),
                 ticks,
-                root.section("results", "repeat-after")
-                        .get("repeat-after")
-                        .map(YamlValue::positiveDuration)
-                        .orElse(DEFAULT_REPEAT_AFTER),
+                ResultsSection.read(root),
                 BandsSection.read(root),
                 vocabulary.definitions().written(),
                 vocabulary.tables().stream()

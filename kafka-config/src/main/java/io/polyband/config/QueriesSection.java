@@ -45,7 +45,7 @@ final class QueriesSection {
         "max-rows",
         "summaries"
     };
-    static final String[] ALERT_KEYS = {"name", "below", "above", "when-stale"};
+    static final String[] ALERT_KEYS = {"name", "below", "above", "when-stale", "for"};
 
     private static final List<String> OF_FAMILIES = List.of("missing", "forget-after", "max-instances", "max-rows");
 
@@ -186,12 +186,13 @@ final class QueriesSection {
         }
         YamlValue threshold = alert.require(above ? "above" : "below");
         boolean judgesStale = alert.choice("when-stale", WhenStale.UNCERTAIN) == WhenStale.LAST;
+        long hold = alert.get("for").map(time -> time.duration().toMillis()).orElse(0L);
         if (inFamily && threshold.text().contains("{")) {
             String formula = threshold.as(text -> Parser.parseFamily(text).text());
-            return alert.checked(() -> new Alert(name, above, Double.NaN, formula, judgesStale));
+            return alert.checked(() -> new Alert(name, above, Double.NaN, formula, judgesStale, hold));
         }
         double number = threshold.as(text -> constant(text, vocabulary.definitions()));
-        return alert.checked(() -> new Alert(name, above, number, null, judgesStale));
+        return alert.checked(() -> new Alert(name, above, number, null, judgesStale, hold));
     }
 
     /** A number, or the name of a definition that is one. */

@@ -109,6 +109,9 @@ public final class QueryJson {
                 if (alert.judgesStale()) {
                     own.put("when-stale", "last");
                 }
+                if (alert.holdMs() > 0) {
+                    own.put("for", Durations.format(Duration.ofMillis(alert.holdMs())));
+                }
             }
         }
         if (query.from() != null) {

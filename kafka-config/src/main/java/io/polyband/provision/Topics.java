@@ -14,32 +14,24 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.KafkaFuture;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.AuthorizationException;
-import org.apache.kafka.common.errors.TopicExistsException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
-import org.apache.kafka.common.utils.Utils;
+import org.apache.kafka.common.errors.UnsupportedVersionException;
 
 /** Creates the topics that are missing, and checks the others. It never changes a topic that exists. */
 public final class Topics {
     private static final Duration TABLE_HISTORY = Duration.ofDays(7);
-    private static final int LEADER_ATTEMPTS = 300;
-    private static final long LEADER_RETRY_MS = 50;
 
     /** What was found of one topic. */
     public record Outcome(String topic, Presence presence, List<String> warnings) {}
@@ -54,19 +46,24 @@ public final class Topics {
     private final KafkaSettings kafka;
     private final String job;
     private final Admin admin;
+    private final Creator creator;
 
     private Topics(KafkaSettings kafka, String job, Admin admin) {
         this.kafka = kafka;
         this.job = job;
         this.admin = admin;
+        creator = new Creator(kafka, admin);
     }
 
     /** Makes sure of all that a job needs, the existing topics that it reads included. */
     public static List<Outcome> ensure(Config config) {
         try (Admin admin = Clients.admin(config.kafka())) {
             Topics topics = new Topics(config.kafka(), config.name(), admin);
+            Set<Topic> wanted = EnumSet.complementOf(EnumSet.of(Topic.MESSAGES, Topic.GATEWAY_CHANNELS));
+            wanted.removeIf(topic -> topic == Topic.LATEST && !config.results().latest());
+            boolean posts = config.results().webhook() != null;
             List<Outcome> outcomes =
-                    topics.ensure(EnumSet.complementOf(EnumSet.of(Topic.MESSAGES, Topic.GATEWAY_CHANNELS)));
+                    topics.ensure(wanted, topic -> topic.isOptional() && !(topic == Topic.ALERTS && posts));
             topics.createTables(
                     config.tables().stream().filter(table -> table.source() instanceof TableSettings.Polled));
             topics.require(inputs(config));
@@ -85,13 +82,9 @@ public final class Topics {
             Topics topics = new Topics(config.kafka(), config.name(), admin);
             topics.createTables(config.tables().stream());
             Optional<Integer> partitions = Optional.of(config.kafka().partitions());
-            admin.createTopics(inputs(config).stream()
-                            .map(name -> new NewTopic(name, partitions, Optional.empty()))
-                            .toList())
-                    .values()
-                    .values()
-                    .forEach(topics::created);
-            topics.awaitLeaders(inputs(config));
+            topics.creator.create(inputs(config).stream()
+                    .map(name -> new NewTopic(name, partitions, Optional.empty()))
+                    .toList());
         }
     }
 
@@ -105,7 +98,7 @@ public final class Topics {
     /** Makes sure of some of a job's topics. */
     public static List<Outcome> ensure(KafkaSettings kafka, String job, Topic... wanted) {
         try (Admin admin = Clients.admin(kafka)) {
-            return new Topics(kafka, job, admin).ensure(List.of(wanted));
+            return new Topics(kafka, job, admin).ensure(List.of(wanted), Topic::isOptional);
         }
     }
 
@@ -142,82 +135,37 @@ public final class Topics {
                     TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_COMPACT,
                     TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG, Long.toString(TABLE_HISTORY.toMillis()),
                     TopicConfig.DELETE_RETENTION_MS_CONFIG, Long.toString(TABLE_HISTORY.toMillis()));
-            admin.createTopics(missing.stream()
-                            .map(name -> new NewTopic(
-                                            name, Optional.of(1), Optional.ofNullable(kafka.replicationFactor()))
-                                    .configs(options))
-                            .toList())
-                    .values()
-                    .values()
-                    .forEach(this::created);
-            awaitLeaders(missing);
+            creator.create(missing.stream()
+                    .map(name -> new NewTopic(name, Optional.of(1), Optional.ofNullable(kafka.replicationFactor()))
+                            .configs(options))
+                    .toList());
         }
     }
 
-    private List<Outcome> ensure(Collection<Topic> wanted) {
+    private List<Outcome> ensure(Collection<Topic> wanted, Predicate<Topic> dispensable) {
         Set<String> existing = await(admin.listTopics().names());
-        Map<String, KafkaFuture<Void>> creating = admin.createTopics(wanted.stream()
-                        .filter(topic -> !existing.contains(topic.of(job)))
-                        .map(topic -> topic.definition(job, kafka))
-                        .toList())
-                .values();
+        Map<String, BooleanSupplier> creating = creator.start(wanted.stream()
+                .filter(topic -> !existing.contains(topic.of(job)))
+                .map(topic -> topic.definition(job, kafka))
+                .toList());
         List<Outcome> outcomes = new ArrayList<>();
-        List<String> made = new ArrayList<>();
         for (Topic topic : wanted) {
             String name = topic.of(job);
-            KafkaFuture<Void> creation = creating.get(name);
-            if (creation == null) {
-                outcomes.add(new Outcome(name, Presence.EXISTS, warnings(topic)));
-                continue;
-            }
+            BooleanSupplier creation = creating.get(name);
             try {
-                outcomes.add(new Outcome(name, created(creation) ? Presence.CREATED : Presence.EXISTS, List.of()));
-                made.add(name);
+                outcomes.add(
+                        creation != null && creation.getAsBoolean()
+                                ? new Outcome(name, Presence.CREATED, List.of())
+                                : new Outcome(name, Presence.EXISTS, warnings(topic)));
             } catch (BrokerException e) {
-                if (!topic.isOptional()) {
-                    throw e;
+                if (!dispensable.test(topic)) {
+                    throw e.about("The topic " + name + " cannot be created. ");
                 }
                 String warning = name + " cannot be created, so a job that starts without it writes nothing there. ";
                 outcomes.add(new Outcome(name, Presence.MISSING, List.of(warning + e.getMessage())));
             }
         }
-        awaitLeaders(made);
         return outcomes;
-    }
-
-    /**
-     * Waits until new topics take records. A producer whose first batch is refused for lack of a leader, and whose
-     * second is accepted, can never write the first.
-     */
-    private void awaitLeaders(Collection<String> topics) {
-        for (int attempt = 1; !topics.isEmpty(); attempt++) {
-            try {
-                Map<TopicPartition, OffsetSpec> ends = new HashMap<>();
-                await(admin.describeTopics(topics).allTopicNames())
-                        .forEach((name, topic) -> topic.partitions()
-                                .forEach(partition -> ends.put(
-                                        new TopicPartition(name, partition.partition()), OffsetSpec.latest())));
-                await(admin.listOffsets(ends).all());
-                return;
-            } catch (BrokerException e) {
-                if (!e.isCausedBy(UnknownTopicOrPartitionException.class) || attempt == LEADER_ATTEMPTS) {
-                    throw e;
-                }
-                Utils.sleep(LEADER_RETRY_MS);
-            }
-        }
-    }
-
-    private boolean created(Future<Void> creation) {
-        try {
-            await(creation);
-            return true;
-        } catch (BrokerException e) {
-            if (e.isCausedBy(TopicExistsException.class)) {
-                return false;
-            }
-            throw e;
-        }
     }
 
     private List<String> warnings(Topic topic) {
@@ -227,14 +175,15 @@ public final class Topics {
         ConfigResource resource = new ConfigResource(ConfigResource.Type.TOPIC, topic.of(job));
         try {
             return await(admin.describeConfigs(List.of(resource)).all()).values().stream()
-                    .map(config -> config.get(TopicConfig.CLEANUP_POLICY_CONFIG))
-                    .map(ConfigEntry::value)
+                    // A service may leave the option out.
+                    .flatMap(config -> Stream.ofNullable(config.get(TopicConfig.CLEANUP_POLICY_CONFIG)))
+                    .flatMap(entry -> Stream.ofNullable(entry.value()))
                     .filter(policy -> !policy.equals(TopicConfig.CLEANUP_POLICY_COMPACT))
                     .map(policy -> topic.of(job) + " has cleanup.policy=" + policy
                             + ", so it will lose records that still count; set cleanup.policy=compact")
                     .toList();
         } catch (BrokerException e) {
-            if (e.isCausedBy(AuthorizationException.class)) {
+            if (e.isCausedBy(AuthorizationException.class) || e.isCausedBy(UnsupportedVersionException.class)) {
                 return List.of("not allowed to check that " + topic.of(job) + " is compacted");
             }
             throw e;
@@ -252,13 +201,6 @@ public final class Topics {
     }
 
     private <T> T await(Future<T> answer) {
-        try {
-            return answer.get();
-        } catch (ExecutionException e) {
-            throw new BrokerException(kafka, e.getCause() == null ? e : e.getCause());
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new BrokerException(kafka, e);
-        }
+        return creator.await(answer);
     }
 }

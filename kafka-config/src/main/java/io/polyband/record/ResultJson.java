@@ -85,11 +85,17 @@ public final class ResultJson {
                 .valueStream()
                 .map(JsonNode::asText)
                 .toList();
+        Map<String, Double> thresholds = new LinkedHashMap<>();
+        json.path("thresholds")
+                .properties()
+                .forEach(
+                        alert -> thresholds.put(alert.getKey(), alert.getValue().asDouble()));
         return new Result.Rows(
                 keys,
                 json.path("rows").asInt(Result.Rows.UNSAID),
                 json.path("skipped").asInt(),
-                lacking);
+                lacking,
+                thresholds);
     }
 
     private static void writeRows(JsonGenerator json, Result.Rows rows) throws IOException {
@@ -101,6 +107,13 @@ public final class ResultJson {
         if (rows.rows() != Result.Rows.UNSAID) {
             json.writeNumberField("rows", rows.rows());
             json.writeNumberField("skipped", rows.skipped());
+        }
+        if (!rows.thresholds().isEmpty()) {
+            json.writeObjectFieldStart("thresholds");
+            for (Map.Entry<String, Double> alert : rows.thresholds().entrySet()) {
+                json.writeNumberField(alert.getKey(), alert.getValue());
+            }
+            json.writeEndObject();
         }
     }
 

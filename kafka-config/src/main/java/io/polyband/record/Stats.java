@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
  * @param resting whether all input is idle, and the results of every tick read can be read
  * @param run as in results
  * @param sentAt the job's wall clock
+ * @param quietMs for how long of that clock this run has read no tick
+ * @param webhook null if the job has none
  */
 public record Stats(
         Totals totals,
@@ -27,7 +29,18 @@ public record Stats(
         long time,
         boolean resting,
         long run,
-        long sentAt) {
+        long sentAt,
+        long quietMs,
+        @Nullable WebhookCounts webhook) {
+
+    /** Those of a job that has done nothing. */
+    public static final Stats NONE =
+            new Stats(Totals.ZERO, 0, 0, Cost.ZERO, TickClock.NONE, false, Result.NO_RUN, 0, 0, null);
+
+    /** Whether a reader who has seen {@code other} ignores this: it comes from a replaced run. */
+    public boolean isOutrunBy(Stats other) {
+        return run != Result.NO_RUN && run < other.run;
+    }
 
     public byte[] toJson() {
         return Json.object(json -> {
@@ -48,6 +61,15 @@ public record Stats(
             json.writeBooleanField("resting", resting);
             if (run != Result.NO_RUN) {
                 json.writeNumberField("run", run);
+            }
+            json.writeNumberField("quietMs", quietMs);
+            if (webhook != null) {
+                json.writeObjectFieldStart("webhook");
+                json.writeNumberField("delivered", webhook.delivered());
+                json.writeNumberField("failures", webhook.failures());
+                json.writeNumberField("rejected", webhook.rejected());
+                json.writeNumberField("waiting", webhook.waiting());
+                json.writeEndObject();
             }
             json.writeNumberField("sentAt", sentAt);
         });
@@ -75,6 +97,14 @@ public record Stats(
                         json.path("ts").asLong(TickClock.NONE),
                         json.path("resting").asBoolean(),
                         json.path("run").asLong(),
-                        json.path("sentAt").asLong()));
+                        json.path("sentAt").asLong(),
+                        json.path("quietMs").asLong(),
+                        json.has("webhook")
+                                ? new WebhookCounts(
+                                        json.at("/webhook/delivered").asLong(),
+                                        json.at("/webhook/failures").asLong(),
+                                        json.at("/webhook/rejected").asLong(),
+                                        json.at("/webhook/waiting").asLong())
+                                : null));
     }
 }

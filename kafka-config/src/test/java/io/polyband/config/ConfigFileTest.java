@@ -76,7 +76,7 @@ class ConfigFileTest {
         assertThat(config.kafka()).isEqualTo(new KafkaSettings(null, Map.of(), Delivery.AT_LEAST_ONCE, 4, null));
         assertThat(config.ticks().lateness()).isEqualTo(Duration.ofMillis(200));
         assertThat(config.ticks().staleAfter().millisFor("x")).isEqualTo(StaleAfter.NEVER);
-        assertThat(config.repeatAfter()).isEqualTo(Duration.ofMinutes(5));
+        assertThat(config.results().repeatAfter()).isEqualTo(Duration.ofMinutes(5));
     }
 
     @Test
@@ -141,7 +141,7 @@ class ConfigFileTest {
         assertThat(config.ticks().staleAfter().millisFor("AMZN.bid")).isEqualTo(2_000);
         assertThat(config.ticks().latenessOf("quotes")).isEqualTo(Duration.ofSeconds(3));
         assertThat(config.queries().get(0).revision()).isEqualTo("next");
-        assertThat(config.repeatAfter()).isEqualTo(Duration.ofHours(1));
+        assertThat(config.results().repeatAfter()).isEqualTo(Duration.ofHours(1));
     }
 
     @Test

@@ -15,4 +15,9 @@ public interface TickDecoder {
      * @throws io.polyband.input.BadInputException if the record cannot be read, with the reason for its dead letter
      */
     List<Tick> decode(byte @Nullable [] key, byte @Nullable [] value, long timestamp, long latestAllowed);
+
+    /** The items of a record that {@link #decode} has refused, as far as they can be told. */
+    default List<String> itemsOf(byte @Nullable [] key, byte @Nullable [] value) {
+        return List.of();
+    }
 }

@@ -1,9 +1,13 @@
 package io.polyband.feed;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Query;
@@ -67,6 +71,14 @@ public final class TickJson implements TickDecoder {
             throw new BadInputException("ts must be in milliseconds, and " + tick.ts() + " looks like seconds");
         }
         return List.of(tick);
+    }
+
+    /** Of a record that is no JSON, the key stands for the item, as it should be one. */
+    @Override
+    public List<String> itemsOf(byte @Nullable [] key, byte @Nullable [] value) {
+        JsonNode json = value == null || value.length > MAX_BYTES ? MissingNode.getInstance() : Json.tree(value);
+        String item = json.isObject() || key == null ? json.path("item").asText("") : new String(key, UTF_8);
+        return item.isEmpty() || item.length() > MAX_ITEM_LENGTH ? List.of() : List.of(item);
     }
 
     static Tick parse(byte[] record, long timestamp) {

@@ -17,6 +17,7 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.utils.Utils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the committed records of a topic, outside any consumer group. It picks up a topic that is created, grown or
@@ -31,9 +32,10 @@ public final class Follower implements AutoCloseable {
     private final KafkaSettings kafka;
     private final String topic;
     private final BiPredicate<Integer, Integer> followed;
-    private final Consumer<byte[], byte[]> consumer;
+    private final Map<String, String> options;
     private final boolean frugal;
     private final long startedAt = System.nanoTime();
+    private @Nullable Consumer<byte[], byte[]> made;
     private long lookedAt = startedAt - LOOK_AGAIN_NANOS;
 
     private Follower(
@@ -45,7 +47,12 @@ public final class Follower implements AutoCloseable {
         this.topic = topic;
         this.followed = followed;
         frugal = !frugalOptions.isEmpty();
-        consumer = Clients.consumer(kafka, frugalOptions);
+        options = frugalOptions;
+        try {
+            consumer();
+        } catch (BrokerException unresolved) {
+            // Whoever reads hears of it, as of any outage.
+        }
     }
 
     /** Follows some partitions from their start, chosen by their number and by how many there are. */
@@ -84,7 +91,7 @@ public final class Follower implements AutoCloseable {
     /** Starts this many records before the present end of each partition. */
     public static Follower fromEnd(KafkaSettings kafka, String topic, long lastRecords) {
         Follower follower = fromStart(kafka, topic);
-        Consumer<byte[], byte[]> consumer = follower.consumer;
+        Consumer<byte[], byte[]> consumer = follower.consumer();
         try {
             follower.assign();
             Map<TopicPartition, Long> starts = consumer.beginningOffsets(consumer.assignment());
@@ -109,6 +116,7 @@ public final class Follower implements AutoCloseable {
 
     /** The next records, waiting up to {@code patience} for the first. While the broker is away there are none. */
     public List<ConsumerRecord<byte[], byte[]>> poll(Duration patience) {
+        Consumer<byte[], byte[]> consumer = consumer();
         try {
             if (System.nanoTime() - lookedAt >= lookAgainAfter()) {
                 assign();
@@ -129,6 +137,7 @@ public final class Follower implements AutoCloseable {
 
     /** Reads up to the present end of the topic. */
     public void readToEnd(java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> each) {
+        Consumer<byte[], byte[]> consumer = consumer();
         try {
             assign();
             Map<TopicPartition, Long> ends = consumer.endOffsets(consumer.assignment());
@@ -142,17 +151,26 @@ public final class Follower implements AutoCloseable {
 
     @Override
     public void close() {
-        consumer.close(CloseOptions.timeout(Duration.ZERO));
+        if (made != null) {
+            made.close(CloseOptions.timeout(Duration.ZERO));
+        }
+    }
+
+    /** Kafka's client cannot be made while the broker's name does not resolve. */
+    private Consumer<byte[], byte[]> consumer() {
+        made = made == null ? Clients.consumer(kafka, options) : made;
+        return made;
     }
 
     private long lookAgainAfter() {
-        if (!consumer.assignment().isEmpty()) {
+        if (!consumer().assignment().isEmpty()) {
             return LOOK_AGAIN_NANOS;
         }
         return frugal ? Math.min((lookedAt - startedAt) / 4, LONGEST_WAIT_FOR_TOPIC_NANOS) : 0;
     }
 
     private void assign() {
+        Consumer<byte[], byte[]> consumer = consumer();
         lookedAt = System.nanoTime();
         int count = consumer.partitionsFor(topic).size();
         Set<TopicPartition> wanted = IntStream.range(0, count)

@@ -34,6 +34,12 @@ public record KafkaSettings(
         return new KafkaSettings(servers, properties, delivery, partitions, replicationFactor);
     }
 
+    /** The name of one of a job's consumer groups. A {@code group.id} of the user's names the ticks', and starts the others. */
+    public String group(String job, String part) {
+        String given = properties.get("group.id");
+        return given == null ? job + "." + part : part.equals("job") ? given : given + "." + part;
+    }
+
     /** Shows the keys of the properties, but not their values. */
     @Override
     public String toString() {

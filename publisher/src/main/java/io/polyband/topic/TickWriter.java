@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
+import java.net.UnknownHostException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Producer;
@@ -18,8 +20,13 @@ public final class TickWriter implements AutoCloseable {
 
     private final KafkaSettings kafka;
     private final String topic;
-    private final Producer<byte[], byte[]> producer;
+    private final Map<String, String> defaults;
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
+
+    /** Null for as long as the broker's name does not resolve. */
+    private volatile @Nullable Producer<byte[], byte[]> made;
+
+    private boolean closed;
 
     public TickWriter(KafkaSettings kafka, String job) {
         this(kafka, job, Map.of());
@@ -29,7 +36,12 @@ public final class TickWriter implements AutoCloseable {
     public TickWriter(KafkaSettings kafka, String job, Map<String, String> defaults) {
         this.kafka = kafka;
         topic = Topic.TICKS.of(job);
-        producer = Clients.producer(kafka, defaults);
+        this.defaults = defaults;
+        try {
+            made = Clients.producer(kafka, defaults);
+        } catch (BrokerException unresolved) {
+            // Whoever sends hears of it, as of any outage.
+        }
     }
 
     /** Queues a tick. It waits only when the broker is far behind or not yet found. */
@@ -47,11 +59,25 @@ public final class TickWriter implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback hears of failures.
     private void send(ProducerRecord<byte[], byte[]> record) {
-        producer.send(record, (sent, error) -> {
-            if (error != null) {
-                failure.compareAndSet(null, error);
-            }
-        });
+        try {
+            Objects.requireNonNullElseGet(made, this::connect).send(record, (sent, error) -> {
+                if (error != null) {
+                    failure.compareAndSet(null, error);
+                }
+            });
+        } catch (BrokerException unresolved) {
+            failure.compareAndSet(null, new UnknownHostException());
+        }
+    }
+
+    private synchronized Producer<byte[], byte[]> connect() {
+        if (closed) {
+            throw new IllegalStateException("The writer is closed");
+        }
+        Producer<byte[], byte[]> producer =
+                Objects.requireNonNullElseGet(made, () -> Clients.producer(kafka, defaults));
+        made = producer;
+        return producer;
     }
 
     /** Whether {@link #takeFailure} has one to give. */
@@ -68,14 +94,16 @@ public final class TickWriter implements AutoCloseable {
 
     /** Waits until every tick has been written, and throws if one was not. */
     public void flush() {
-        producer.flush();
+        Optional.ofNullable(made).ifPresent(Producer::flush);
         takeFailure().ifPresent(lost -> {
             throw lost;
         });
     }
 
     @Override
-    public void close() {
+    public synchronized void close() {
+        closed = true;
+        Producer<byte[], byte[]> producer = made;
         try (producer) {
             flush();
         }

@@ -18,7 +18,10 @@ public enum Topic {
     LATE,
     STATS,
     SUMMARIES,
-
+    ALERTS,
+    /** Each query's newest result. Only a job with {@code results.latest} has it. */
+    LATEST,
+    ITEM_STATES,
     /** What sources are to compute. */
     SOURCE_FORMULAS,
 
@@ -29,7 +32,7 @@ public enum Topic {
     MESSAGES;
 
     /** Room for the longest expression in any script. */
-    static final int MAX_QUERY_BYTES = 8 << 20;
+    public static final int MAX_QUERY_BYTES = 8 << 20;
 
     /** A publisher reads only the partitions of its own items. */
     public static final int BAND_PARTITIONS = 16;
@@ -50,19 +53,24 @@ public enum Topic {
 
     /** Whether a job can do without it, on a broker that does not let it be created. */
     public boolean isOptional() {
-        return this == LATE || this == SUMMARIES || this == SOURCE_FORMULAS;
+        return this == LATE || this == SUMMARIES || this == SOURCE_FORMULAS || this == ALERTS || this == ITEM_STATES;
     }
 
     public boolean isCompacted() {
-        return this == QUERIES || this == BANDS || this == STATS || this == SOURCE_FORMULAS;
+        return this == QUERIES
+                || this == BANDS
+                || this == STATS
+                || this == SOURCE_FORMULAS
+                || this == LATEST
+                || this == ITEM_STATES;
     }
 
     public NewTopic definition(String job, KafkaSettings kafka) {
         int partitions = switch (this) {
-            case TICKS, RESULTS, ENRICHED -> kafka.partitions();
+            case TICKS, RESULTS, LATEST, ENRICHED -> kafka.partitions();
             case BANDS -> BAND_PARTITIONS;
             case GATEWAY_CHANNELS -> CHANNEL_PARTITIONS;
-            case QUERIES, DEAD_LETTERS, LATE, STATS, SUMMARIES, SOURCE_FORMULAS, MESSAGES -> 1;
+            case QUERIES, DEAD_LETTERS, LATE, STATS, SUMMARIES, ALERTS, ITEM_STATES, SOURCE_FORMULAS, MESSAGES -> 1;
         };
         NewTopic topic = new NewTopic(of(job), Optional.of(partitions), Optional.ofNullable(kafka.replicationFactor()));
         if (this == GATEWAY_CHANNELS) {

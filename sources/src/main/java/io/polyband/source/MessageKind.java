@@ -8,6 +8,7 @@ import io.polyband.input.BadInputException;
 import io.polyband.input.OutageWords;
 import io.polyband.query.Query;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
@@ -80,6 +81,20 @@ final class MessageKind {
                 }
                 ticks.add(new Tick(item, ts, ParsedRecord.value(field, channel.value(), outages)));
             }
+        }
+    }
+
+    /** Adds the names of the values that a record has; or if it has none, of those that it should have. */
+    void addItems(ParsedRecord record, Set<String> items) {
+        for (ParsedRecord part : selector.select(record)) {
+            List<Channel> present = channels.stream()
+                    .filter(channel -> !part.at(channel.value()).isMissingNode())
+                    .toList();
+            (present.isEmpty() ? channels : present)
+                    .stream()
+                            .map(channel -> channel.name().apply(part))
+                            .filter(item -> item.length() <= Query.MAX_ITEM_LENGTH)
+                            .forEach(items::add);
         }
     }
 

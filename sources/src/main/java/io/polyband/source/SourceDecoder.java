@@ -11,7 +11,9 @@ import io.polyband.schema.RecordTrees;
 import io.polyband.schema.SchemaPending;
 import io.polyband.topic.Topic;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -62,5 +64,19 @@ public final class SourceDecoder implements TickDecoder {
                     + "; if it is another kind of message, skip it with 'only'");
         }
         return ticks;
+    }
+
+    @Override
+    public List<String> itemsOf(byte @Nullable [] key, byte @Nullable [] value) {
+        Set<String> items = new LinkedHashSet<>();
+        try {
+            if (value != null) {
+                ParsedRecord message = new ParsedRecord(trees, key, trees.value(value), 0);
+                kinds.forEach(kind -> kind.addItems(message, items));
+            }
+        } catch (BadInputException | SchemaPending unreadable) {
+            // The names that were found up to here are all that can be told.
+        }
+        return List.copyOf(items);
     }
 }

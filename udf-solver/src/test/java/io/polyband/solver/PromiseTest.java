@@ -9,6 +9,7 @@ import io.polyband.coordinator.Step;
 import io.polyband.expression.RandomFormula;
 import io.polyband.filter.Band;
 import io.polyband.filter.Filter;
+import io.polyband.filter.FilterSettings;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
 import io.polyband.filter.TickOutcome;
@@ -114,7 +115,7 @@ class PromiseTest {
     private record Arrival(long at, Tick tick, int rank) {}
 
     private static Filter filter(List<Statement> said, int lane) {
-        Filter filter = new Filter(new Filter.Settings(item -> 40, 0, Filter.NEVER), said::add);
+        Filter filter = new Filter(new FilterSettings(item -> 40, 0, Filter.NEVER), said::add);
         RandomFormula.ITEMS.stream().filter(item -> item.hashCode() % 2 == lane).forEach(filter::watch);
         return filter;
     }

@@ -20,7 +20,10 @@ final class CoordinatorTask extends Task {
     CoordinatorTask(Setting setting, int number, SolverTask solver, ReportTask report) {
         super(setting);
         Fan<SolverTask> toSolver = Fan.to(List.of(solver));
-        shard = new Shard(number, this::send, claim -> {}, event -> toSolver.toAll(task -> task.accept(event)));
+        shard = new Shard(
+                number,
+                new Shard.Outputs(this::send, claim -> {}, verdict -> {}),
+                event -> toSolver.toAll(task -> task.accept(event)));
         this.number = number;
         this.report = Fan.to(List.of(report));
     }

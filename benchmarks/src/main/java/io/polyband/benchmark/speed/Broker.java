@@ -58,7 +58,7 @@ public final class Broker implements AutoCloseable {
                 config.kafka(),
                 flink,
                 config.ticks(),
-                config.repeatAfter(),
+                config.results(),
                 config.bands(),
                 config.definitions(),
                 config.tables(),

@@ -2,11 +2,7 @@ package io.polyband.benchmark.speed;
 
 import io.polyband.cli.embedded.DataFolder;
 import io.polyband.cli.embedded.EmbeddedFlink;
-import io.polyband.clock.TickClock;
 import io.polyband.config.Config;
-import io.polyband.coordinator.Result;
-import io.polyband.delivery.Totals;
-import io.polyband.record.Cost;
 import io.polyband.record.Stats;
 import io.polyband.topic.Clients;
 import io.polyband.topic.Follower;
@@ -28,7 +24,7 @@ public final class Run implements AutoCloseable {
     private final Follower statistics;
     private final org.apache.kafka.clients.consumer.Consumer<byte[], byte[]> offsets;
     private final List<TopicPartition> results;
-    private Stats latest = new Stats(Totals.ZERO, 0, 0, Cost.ZERO, TickClock.NONE, false, Result.NO_RUN, 0);
+    private Stats latest = Stats.NONE;
     private long checkedAt = System.nanoTime();
 
     public Run(Config config, Consumer<StreamExecutionEnvironment> topology)

@@ -7,16 +7,14 @@ import io.polyband.cli.shell.LocalBroker;
 import io.polyband.cli.shell.OutputFile;
 import io.polyband.cli.shell.RunFailure;
 import io.polyband.cli.shell.Terminal;
+import io.polyband.cli.shell.TimeFlag;
 import io.polyband.config.Config;
 import io.polyband.input.BadInputException;
 import io.polyband.job.table.TableFiles;
-import io.polyband.time.EpochUnit;
-import io.polyband.time.IsoTime;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Topic;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -98,24 +96,12 @@ public final class AuditCommand implements Callable<Integer> {
 
     private Window window() {
         Window window = new Window(
-                from == null ? Long.MIN_VALUE : time("--from", from), to == null ? Long.MAX_VALUE : time("--to", to));
+                from == null ? Long.MIN_VALUE : TimeFlag.parse("--from", from),
+                to == null ? Long.MAX_VALUE : TimeFlag.parse("--to", to));
         if (window.from() > window.to()) {
             throw new BadInputException(
                     "--from, " + Terminal.time(window.from()) + ", is after --to, " + Terminal.time(window.to()));
         }
         return window;
-    }
-
-    private static long time(String flag, String text) {
-        try {
-            return text.matches("-?\\d+")
-                    ? EpochUnit.MILLISECONDS.toMillis(new BigDecimal(text))
-                    : IsoTime.toMillis(text);
-        } catch (BadInputException e) {
-            throw new BadInputException(
-                    flag + " must be epoch milliseconds or a time such as 2025-02-13T14:31:00Z, and is '"
-                            + Terminal.safe(text) + "'",
-                    e);
-        }
     }
 }

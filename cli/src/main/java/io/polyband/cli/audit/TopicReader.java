@@ -34,12 +34,12 @@ import org.apache.kafka.common.errors.TimeoutException;
  * Reads the committed records of whole topics, one partition after another, and ends however fast they grow. A topic
  * that does not exist is empty. Kafka's own exceptions pass through. For one thread.
  */
-final class TopicReader implements AutoCloseable {
+public final class TopicReader implements AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(200);
     private static final Duration LONGEST_STALL = Duration.ofSeconds(30);
 
     /** Takes a topic's records, in the order of partitions and offsets. */
-    interface Visitor {
+    public interface Visitor {
         /** Returns the offset to start at in a partition, given the first that it still holds. */
         default long begin(TopicPartition partition, long firstOffset) {
             return firstOffset;
@@ -53,7 +53,7 @@ final class TopicReader implements AutoCloseable {
     private final PrintWriter err;
     private long offsetsLeft;
 
-    TopicReader(KafkaSettings configured, PrintWriter err) {
+    public TopicReader(KafkaSettings configured, PrintWriter err) {
         Map<String, String> properties = new HashMap<>(configured.properties());
         properties.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
         properties.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, "false");
@@ -70,12 +70,12 @@ final class TopicReader implements AutoCloseable {
     }
 
     /** How many partitions the topic has; 0 if it does not exist. */
-    int partitions(String topic) {
+    public int partitions(String topic) {
         return consumer.partitionsFor(topic).size();
     }
 
     /** Reads all that the topic holds now, and returns whether no partition has lost its beginning. */
-    boolean read(String topic, Visitor visitor) {
+    public boolean read(String topic, Visitor visitor) {
         List<TopicPartition> partitions = IntStream.range(0, partitions(topic))
                 .mapToObj(number -> new TopicPartition(topic, number))
                 .toList();
@@ -108,7 +108,7 @@ final class TopicReader implements AutoCloseable {
     }
 
     /** The offset of the first record that was written at or after a time, or of the next if there is none. */
-    long offsetAt(TopicPartition partition, long writtenAt) {
+    public long offsetAt(TopicPartition partition, long writtenAt) {
         long end = offsetOf(partition, consumer.endOffsets(List.of(partition)));
         OffsetAndTimestamp found =
                 consumer.offsetsForTimes(Map.of(partition, writtenAt)).get(partition);

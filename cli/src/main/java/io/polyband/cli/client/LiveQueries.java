@@ -65,7 +65,7 @@ final class LiveQueries {
 
     /** Writes a query, or a tombstone for null. */
     void write(String id, @Nullable Query query) throws InterruptedException {
-        try (Producer<byte[], byte[]> producer = Clients.producer(config.kafka(), Map.of())) {
+        try (Producer<byte[], byte[]> producer = Clients.producer(config.kafka(), Clients.LARGE_RECORDS)) {
             producer.send(new ProducerRecord<>(
                             topic, id.getBytes(UTF_8), query == null ? null : QueryJson.write(query)))
                     .get();

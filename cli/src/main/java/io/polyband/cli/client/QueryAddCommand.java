@@ -75,6 +75,13 @@ final class QueryAddCommand implements Callable<Integer> {
     @Nullable
     String whenStale;
 
+    @Option(
+            names = "--for",
+            paramLabel = "TIME",
+            description = "How long a new verdict must hold before it is announced.")
+    @Nullable
+    String hold;
+
     @Option(names = "--from", paramLabel = "ticks|TABLE", description = "Makes it a family, with these rows.")
     @Nullable
     String from;
@@ -143,10 +150,16 @@ final class QueryAddCommand implements Callable<Integer> {
                 .put("forget-after", forgetAfter)
                 .put("effectiveAt", effectiveAt);
         ArrayNode alerts = json.putArray("alerts");
-        above.forEach((name, threshold) ->
-                alerts.addObject().put("name", name).put("above", threshold).put("when-stale", whenStale));
-        below.forEach((name, threshold) ->
-                alerts.addObject().put("name", name).put("below", threshold).put("when-stale", whenStale));
+        above.forEach((name, threshold) -> alerts.addObject()
+                .put("name", name)
+                .put("above", threshold)
+                .put("when-stale", whenStale)
+                .put("for", hold));
+        below.forEach((name, threshold) -> alerts.addObject()
+                .put("name", name)
+                .put("below", threshold)
+                .put("when-stale", whenStale)
+                .put("for", hold));
         if (summaries != null || zone != null) {
             json.putObject("summaries").put("every", summaries).put("zone", zone);
         }

@@ -1,51 +1,45 @@
 package io.polyband.cli.dashboard;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.polyband.cli.items.ItemDirectory;
+import io.polyband.cli.items.Readership;
+import io.polyband.cli.snapshot.Moment;
+import io.polyband.cli.snapshot.Snapshot;
+import io.polyband.cli.snapshot.StandingResults;
 import io.polyband.config.Config;
-import io.polyband.config.QueryJson;
-import io.polyband.config.Vocabulary;
+import io.polyband.coordinator.Result;
 import io.polyband.delivery.Totals;
-import io.polyband.feed.BandRecord;
-import io.polyband.filter.Band;
-import io.polyband.input.BadInputException;
-import io.polyband.record.Cost;
+import io.polyband.record.AlertJson;
 import io.polyband.record.DeadLetter;
 import io.polyband.record.ResultJson;
 import io.polyband.record.Stats;
+import io.polyband.table.TableRow;
 import io.polyband.topic.Topic;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Collection;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** All that the dashboard knows of a job, built from the records of its topics. Safe for several threads. */
 final class Board {
-    private static final int RECENT_DEAD_LETTERS = 20;
-
     /** The job reports every few seconds, even when it is idle. */
     private static final Duration LONGEST_SILENCE = Duration.ofSeconds(20);
 
-    /** A dead letter without its original bytes, which can be large. */
-    private record Rejection(String from, String reason, String text) {}
-
     private final Config config;
-    private final Vocabulary vocabulary;
+    private final Readership readership;
+    private final ItemDirectory directory;
     private final QueryTable queries;
+    private final ItemTable items;
     private final ViewTable views;
-    private final Map<String, Band> bands = new HashMap<>();
-    private final Deque<Rejection> rejections = new ArrayDeque<>();
-    private long deadLetters;
+    private final Recent recent = new Recent();
+    private final StandingResults standing;
+    private Moment reached = Moment.NONE;
+    private Moment awaited = Moment.NONE;
+    private @Nullable Snapshot snapshot;
     private long newestResult;
     private @Nullable Stats stats;
     private long heardAt;
@@ -53,65 +47,60 @@ final class Board {
 
     Board(Config config) {
         this.config = config;
-        vocabulary = config.vocabulary();
-        this.queries = new QueryTable(config.queries());
-        this.views = new ViewTable(config.views());
+        readership = new Readership(config);
+        directory = new ItemDirectory(readership);
+        queries = new QueryTable(config.queries());
+        items = new ItemTable(directory);
+        views = new ViewTable(config.views());
+        standing = new StandingResults(config.queries(), Long.MAX_VALUE);
+        readership.advance(TableRow.FROM_START);
     }
 
     /** Takes in one record. One that cannot be read is skipped. */
     synchronized void accept(Topic topic, byte @Nullable [] key, byte @Nullable [] value) {
-        String name = key == null ? null : new String(key, StandardCharsets.UTF_8);
-        if (value == null) {
-            if (name != null && topic == Topic.QUERIES) {
-                queries.define(name, null);
-            } else if (name != null && topic == Topic.BANDS) {
-                bands.remove(name);
-            }
-            return;
-        }
+        String name = key == null ? null : new String(key, UTF_8);
         switch (topic) {
-            case RESULTS ->
-                ResultJson.read(value).ifPresent(result -> {
-                    queries.add(result, value);
-                    newestResult = Math.max(newestResult, result.ts());
-                });
-            case QUERIES -> define(name, value);
-            case BANDS -> BandRecord.read(value).ifPresent(band -> bands.put(band.item(), band.band()));
-            case ENRICHED -> views.add(value);
-            case DEAD_LETTERS -> DeadLetter.read(value).ifPresent(this::add);
+            case RESULTS -> ResultJson.read(value).ifPresent(result -> add(result, requireNonNull(value)));
+            case QUERIES ->
+                Optional.ofNullable(name)
+                        .filter(id -> readership.acceptQuery(id, value))
+                        .ifPresent(id -> queries.define(id, readership.query(id)));
+            case BANDS -> items.acceptBand(name, value);
+            case ITEM_STATES -> directory.accept(name, value);
+            case ENRICHED -> Optional.ofNullable(value).ifPresent(views::add);
+            case DEAD_LETTERS -> DeadLetter.read(value).ifPresent(recent::add);
+            case ALERTS -> AlertJson.read(value).ifPresent(recent::addChange);
             case STATS -> Stats.read(value).ifPresent(this::add);
             default -> throw new IllegalArgumentException("The dashboard does not read " + topic);
         }
     }
 
-    private void define(@Nullable String id, byte[] record) {
-        try {
-            if (id != null) {
-                queries.define(id, QueryJson.read(id, record, vocabulary));
-            }
-        } catch (BadInputException e) {
-            // The job refuses it too, so it shows up among the dead letters.
+    synchronized void accept(TableRow record) {
+        readership.accept(record);
+    }
+
+    /** Notes how far the job has come, before the topics' ends are taken. Returns whether that is known. */
+    synchronized boolean mark() {
+        awaited = reached;
+        standing.moveTo(awaited);
+        return !awaited.equals(Moment.NONE);
+    }
+
+    synchronized boolean canMark() {
+        return !reached.equals(Moment.NONE);
+    }
+
+    /** Hears that the topics have been read up to those ends. */
+    synchronized void settle() {
+        if (!awaited.equals(Moment.NONE)) {
+            readership.advance(awaited.time() + 1);
+            snapshot = standing.snapshot().orElse(snapshot);
+            standing.forgetRemoved();
         }
     }
 
-    private void add(DeadLetter letter) {
-        deadLetters++;
-        String from = letter.topic() + " " + letter.partition() + "@" + letter.offset();
-        rejections.addFirst(new Rejection(from, letter.reason(), letter.text()));
-        if (rejections.size() > RECENT_DEAD_LETTERS) {
-            rejections.removeLast();
-        }
-    }
-
-    /** The job's clock may differ from this machine's, so it dates only the records that were there before. */
-    private void add(Stats latest) {
-        stats = latest;
-        heardAt = gap == null ? System.currentTimeMillis() : latest.sentAt();
-    }
-
-    /** Counts dead letters that are too old to be read. */
     synchronized void skipDeadLetters(long count) {
-        deadLetters += count;
+        recent.skipDeadLetters(count);
     }
 
     /** Says why the board may lack records that are on the topics, or with null that it lacks none. */
@@ -123,72 +112,89 @@ final class Board {
         return gap;
     }
 
+    /** Why the job cannot be said to be running, or null. */
+    synchronized @Nullable String trouble() {
+        if (gap != null || stats == null) {
+            return Objects.requireNonNullElse(gap, "The job has not reported yet.");
+        }
+        return silence() < LONGEST_SILENCE.toMillis()
+                ? null
+                : "The job has been silent for " + silence() / 1_000 + " seconds. Is it running?";
+    }
+
     synchronized Optional<byte[]> latestRecord(String query) {
         return queries.find(query).map(QueryRow::record);
     }
 
+    synchronized @Nullable Snapshot snapshot() {
+        return snapshot;
+    }
+
+    synchronized ObjectNode items(Parameters given) {
+        return items.page(given);
+    }
+
+    /** Figures that may be out of date are left out, so that no rule takes them for today's. */
+    synchronized String metrics() {
+        boolean up = trouble() == null;
+        Metrics metrics = new Metrics(config.name())
+                .add("up", "1 while the job reports, and the dashboard has read all that it has written.", up ? 1 : 0);
+        if (up && stats != null) {
+            metrics.add(stats);
+            metrics.add("quiet_seconds", "For how long the job has read no tick.", (stats.quietMs() + silence()) / 1e3);
+            metrics.add(
+                    "dead_letters_total",
+                    "Dead letters that their topic held at the dashboard's start, and those since.",
+                    recent.deadLetters());
+            queries.write(metrics);
+            items.write(metrics);
+            views.write(metrics);
+        }
+        return metrics.toString();
+    }
+
     /** What the page shows. Its size does not depend on the number of queries or items. */
     synchronized ObjectNode state(Selection selection) {
+        Stats latest = Objects.requireNonNullElse(stats, Stats.NONE);
         ObjectNode json = JsonNodeFactory.instance
                 .objectNode()
                 .put("name", config.name())
-                .put(
-                        "policy",
-                        config.bands().policy().name().toLowerCase(Locale.ROOT).replace('_', '-'))
-                .put("trouble", gap == null ? silence() : gap)
-                .put("clock", stats == null ? newestResult : Math.max(newestResult, stats.time()));
-        Totals totals = stats == null ? Totals.ZERO : stats.totals();
-        Cost cost = stats == null ? Cost.ZERO : stats.cost();
+                .put("trouble", trouble())
+                .put("quietMs", stats == null ? 0 : latest.quietMs() + silence())
+                .put("clock", Math.max(newestResult, latest.time()));
         json.putObject("cost")
-                .put("messages", cost.messages())
-                .put("results", cost.results())
-                .put("bytes", cost.bytes());
+                .put("messages", latest.cost().messages())
+                .put("results", latest.cost().results())
+                .put("bytes", latest.cost().bytes());
+        Totals totals = latest.totals();
         json.putObject("traffic")
                 .put("ticks", totals.usedTicks())
                 .put("unused", totals.unusedTicks())
                 .put("forwarded", totals.refreshes() + totals.notices())
                 .put("saved", totals.savedShare());
-        Optional<QueryRow> selected = queries.write(json, selection);
-        // An item that is to send every change may have no record on the bands topic.
-        Set<String> all = new TreeSet<>(queries.items());
-        all.addAll(bands.keySet());
-        json.put("itemCount", all.size());
-        Collection<String> items =
-                selection.ownItems() ? selected.map(QueryRow::items).orElse(List.of()) : all;
-        selection
-                .items()
-                .write(
-                        json.putObject("items"),
-                        items.stream().filter(selection.items()::matches).toList(),
-                        this::writeBand);
+        Optional.ofNullable(latest.webhook()).ifPresent(webhook -> json.put("webhookWaiting", webhook.waiting()));
+        items.write(json, selection, queries.write(json, selection, readership.families()));
         views.write(json.putArray("views"));
-        ArrayNode recent =
-                json.putObject("deadLetters").put("total", deadLetters).putArray("recent");
-        rejections.forEach(rejection -> recent.addObject()
-                .put("from", rejection.from())
-                .put("reason", rejection.reason())
-                .put("record", rejection.text()));
+        recent.write(json);
         return json;
     }
 
-    private @Nullable String silence() {
-        if (stats == null) {
-            return config.queries().isEmpty() ? null : "The job has not reported yet.";
-        }
-        Duration silent = Duration.ofMillis(System.currentTimeMillis() - heardAt);
-        return silent.compareTo(LONGEST_SILENCE) < 0
-                ? null
-                : "The job has been silent for " + silent.toSeconds() + " seconds. Is it running?";
+    private void add(Result result, byte[] record) {
+        queries.add(result, record);
+        standing.accept(result, record);
+        newestResult = Math.max(newestResult, result.ts());
     }
 
-    private void writeBand(String item, ObjectNode json) {
-        Band band = bands.getOrDefault(item, Band.EXACT);
-        json.put("item", item).put("width", band.width()).put("share", band.share());
-        if (Double.isFinite(band.low())) {
-            json.put("low", band.low());
+    /** The job's clock may differ from this machine's, so it dates only the records that were there before. */
+    private void add(Stats latest) {
+        if (stats == null || !latest.isOutrunBy(stats)) {
+            stats = latest;
+            reached = reached.after(latest);
+            heardAt = gap == null ? System.currentTimeMillis() : latest.sentAt();
         }
-        if (Double.isFinite(band.high())) {
-            json.put("high", band.high());
-        }
+    }
+
+    private long silence() {
+        return Math.max(0, System.currentTimeMillis() - heardAt);
     }
 }

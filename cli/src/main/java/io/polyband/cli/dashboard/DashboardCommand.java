@@ -35,9 +35,11 @@ public final class DashboardCommand implements Runnable {
     @Override
     public void run() {
         PrintWriter err = spec.commandLine().getErr();
-        Config config = broker.connect(arguments.read());
+        Access access = port.access();
+        Config config = broker.connect(ConfigArguments.withTablesIfPresent(arguments.read(), err));
         try (Stop stop = new Stop();
-                Dashboard dashboard = port.serve(config, spec.commandLine().getOut())) {
+                Dashboard dashboard =
+                        port.serve(config, access, spec.commandLine().getOut())) {
             String told = null;
             while (!stop.comesWithin(CHECK_EVERY)) {
                 String gap = dashboard.gap();

@@ -1,23 +1,54 @@
 package io.polyband.cli.dashboard;
 
 import io.polyband.config.Config;
+import io.polyband.input.BadInputException;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flag of each command that serves the dashboard: a picocli mixin. */
+/** The flags of each command that serves the dashboard: a picocli mixin. */
 public final class DashboardPort {
     @Option(
             names = "--port",
             paramLabel = "P",
-            description = "The dashboard's port on 127.0.0.1 (default: " + Dashboard.DEFAULT_PORT
-                    + ", or a free one if that is taken).")
+            description =
+                    "The dashboard's port (default: " + Dashboard.DEFAULT_PORT + ", or a free one if that is taken).")
     @Nullable
     Integer port;
 
+    @Option(
+            names = "--listen",
+            paramLabel = "ADDRESS",
+            description = "The dashboard's address (default: 127.0.0.1). Any other, such as 0.0.0.0, needs a token.")
+    InetAddress listen = InetAddress.getLoopbackAddress();
+
+    @Option(
+            names = "--token-file",
+            paramLabel = "F",
+            description = "Holds the token that every request must show (default: the variable POLYBAND_TOKEN).")
+    @Nullable
+    Path tokenFile;
+
+    /** Checks the flags, before anything is started. */
+    public Access access() {
+        try {
+            String token = tokenFile == null ? System.getenv("POLYBAND_TOKEN") : Files.readString(tokenFile);
+            return new Access(listen, token == null ? null : token.strip());
+        } catch (IOException e) {
+            throw new BadInputException(
+                    "--token-file cannot be read as text in UTF-8 ("
+                            + e.getClass().getSimpleName() + ")",
+                    e);
+        }
+    }
+
     /** Starts the dashboard, and prints its address. */
-    public Dashboard serve(Config config, PrintWriter out) {
-        Dashboard dashboard = Dashboard.start(config, port);
+    public Dashboard serve(Config config, Access access, PrintWriter out) {
+        Dashboard dashboard = Dashboard.start(config, port, access);
         out.println("Dashboard: " + dashboard.address());
         out.flush();
         return dashboard;

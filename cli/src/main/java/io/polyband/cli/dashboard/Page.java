@@ -18,6 +18,11 @@ record Page(String search, int offset) {
         return search.isEmpty() || name.toLowerCase(Locale.ROOT).contains(search);
     }
 
+    /** The page that has this match. */
+    Page around(int index) {
+        return new Page(search, index / SIZE * SIZE);
+    }
+
     /** Writes this page of the matches, or their last page if the list has shrunk. */
     <T> void write(ObjectNode json, List<T> matches, BiConsumer<T, ObjectNode> row) {
         int start = Math.min(offset, Math.max(0, matches.size() - 1) / SIZE * SIZE);

@@ -2,22 +2,18 @@ package io.polyband.cli.dashboard;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.polyband.coordinator.Result;
-import io.polyband.query.Digest;
+import io.polyband.family.Family;
 import io.polyband.query.Query;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** All queries: those of the file in its order, then the others as they became known. */
+/** All queries and instances: those of the file in its order, then the others as they became known. */
 final class QueryTable {
     /** The queries share this many points of history, about 50 MB. */
     private static final int ALL_POINTS = 2_000_000;
@@ -29,40 +25,65 @@ final class QueryTable {
     private static final int REMOVED_KEPT = 1_000;
 
     private final Map<String, QueryRow> rows = new LinkedHashMap<>();
-    private final Set<String> inFile = new HashSet<>();
     private final Set<String> gone = new LinkedHashSet<>();
 
     /** Each version of each family, by its digest. A family has no row, but its instances have. */
-    private final Map<String, Query> families = new HashMap<>();
-
-    /** For each item, the number of queries that read it. */
-    private final NavigableMap<String, Integer> readers = new TreeMap<>();
+    private final Map<String, Family> families = new HashMap<>();
 
     QueryTable(List<Query> file) {
-        for (Query query : file) {
-            define(query.id(), query);
-            inFile.add(query.id());
-        }
+        file.forEach(query -> define(query.id(), query));
     }
 
-    /** A record of the queries topic, where null is a tombstone. As in the job, it cannot touch a query of the file. */
+    /** Takes a query, or with null its removal. */
     void define(String id, @Nullable Query query) {
-        if (!inFile.contains(id)) {
-            if (query != null && query.isFamily()) {
-                families.put(Digest.of(query), query);
-            }
-            QueryRow row = rows.computeIfAbsent(id, QueryRow::new);
-            row.items().forEach(item -> readers.merge(item, -1, (count, less) -> count == 1 ? null : count + less));
-            row.define(query != null && query.isFamily() ? null : query);
-            row.items().forEach(item -> readers.merge(item, 1, Integer::sum));
-            forgetOldest(row);
+        if (query != null && query.isFamily()) {
+            Family family = new Family(query);
+            families.put(family.digest(), family);
         }
+        QueryRow row = rows.computeIfAbsent(id, this::newRow);
+        row.define(query != null && query.isFamily() ? null : query);
+        forgetOldest(row);
     }
 
     void add(Result result, byte[] record) {
-        QueryRow row = rows.computeIfAbsent(result.query(), QueryRow::new);
+        QueryRow row = rows.computeIfAbsent(result.query(), this::newRow);
         row.add(result, record, Math.max(FEWEST_POINTS, Math.min(MOST_POINTS, ALL_POINTS / rows.size())));
         forgetOldest(row);
+    }
+
+    Optional<QueryRow> find(String id) {
+        return Optional.ofNullable(rows.get(id));
+    }
+
+    /** Writes the counts by status, the page of the list, and the query to plot, which it returns. */
+    Optional<QueryRow> write(ObjectNode json, Selection selection, List<Family> inForce) {
+        List<QueryRow> present = present();
+        QueryRow.countByStatus(present).forEach(json.putObject("statuses")::put);
+        json.put("alerting", present.stream().filter(QueryRow::isAlerting).count());
+        QueryList list = new QueryList(present, inForce, selection);
+        list.write(json.putObject("queries"));
+        Optional<QueryRow> selected = selection.query().isEmpty() ? list.first() : find(selection.query());
+        selected.ifPresent(row -> row.writeDetail(json.putObject("selected")));
+        return selected;
+    }
+
+    void write(Metrics metrics) {
+        List<QueryRow> present = present();
+        Map<String, Integer> statuses = QueryRow.countByStatus(present);
+        List.of("ok", "degraded", "stale", "unknown").forEach(status -> statuses.putIfAbsent(status, 0));
+        metrics.add("queries", "Queries and instances, by the status of their last result.", "status", statuses);
+        metrics.add(
+                "queries_alerting",
+                "Queries and instances with an alert whose verdict is yes.",
+                present.stream().filter(QueryRow::isAlerting).count());
+    }
+
+    private List<QueryRow> present() {
+        return rows.values().stream().filter(row -> !row.isGone()).toList();
+    }
+
+    private QueryRow newRow(String id) {
+        return new QueryRow(id, families);
     }
 
     private void forgetOldest(QueryRow changed) {
@@ -75,33 +96,5 @@ final class QueryTable {
             gone.remove(oldest);
             rows.remove(oldest);
         }
-    }
-
-    /** The items that some query reads. */
-    SortedSet<String> items() {
-        return readers.navigableKeySet();
-    }
-
-    Optional<QueryRow> find(String id) {
-        return Optional.ofNullable(rows.get(id));
-    }
-
-    /** Writes the counts by status, the page of the list, and the query to plot, which it returns. */
-    Optional<QueryRow> write(ObjectNode json, Selection selection) {
-        List<QueryRow> present =
-                rows.values().stream().filter(row -> !row.isGone()).toList();
-        Map<String, Integer> statuses = new TreeMap<>();
-        present.forEach(row -> statuses.merge(row.status(), 1, Integer::sum));
-        ObjectNode counts = json.putObject("statuses");
-        statuses.forEach(counts::put);
-        List<QueryRow> matches = present.stream()
-                .filter(row ->
-                        row.passes(selection.status()) && selection.queries().matches(row.id()))
-                .toList();
-        selection.queries().write(json.putObject("queries"), matches, QueryRow::writeLine);
-        Optional<QueryRow> selected =
-                find(selection.query()).or(() -> matches.stream().findFirst());
-        selected.ifPresent(row -> row.writeDetail(json.putObject("selected"), families::get));
-        return selected;
     }
 }

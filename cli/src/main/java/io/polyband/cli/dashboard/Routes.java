@@ -1,76 +1,66 @@
 package io.polyband.cli.dashboard;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import static java.util.Objects.requireNonNull;
+
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import io.polyband.cli.web.WebFiles;
+import io.polyband.input.BadInputException;
 import java.io.IOException;
 import java.net.HttpURLConnection;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
+import java.util.Objects;
 
-/** Answers requests: the page's files, the state that the page shows, and a query's latest result. */
+/** Answers requests: the page's files, the state that the page shows, and the routes for programs. */
 final class Routes implements HttpHandler {
-    private static final String RESULTS = "/api/results/";
-    private static final int MISDIRECTED = 421;
-
-    /** A foreign site can point its own name at 127.0.0.1, but its requests still carry that name. */
-    private static final Pattern LOCAL_HOST = Pattern.compile("(?i)(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?");
-
+    private static final String RESULT = "/api/results/";
     private static final Map<String, String> TYPES = Map.of(
             "html", "text/html; charset=utf-8",
             "css", "text/css; charset=utf-8",
             "js", "text/javascript; charset=utf-8",
             "svg", "image/svg+xml");
 
-    @SuppressWarnings("ArrayRecordComponent") // Replies are never compared.
-    private record Reply(int status, String type, byte[] body) {
-
-        static Reply file(String name, String text) {
-            String type = TYPES.getOrDefault(name.substring(name.lastIndexOf('.') + 1), "text/plain");
-            return new Reply(HttpURLConnection.HTTP_OK, type, text.getBytes(StandardCharsets.UTF_8));
-        }
-
-        static Reply json(int status, JsonNode json) {
-            return new Reply(status, "application/json", json.toString().getBytes(StandardCharsets.UTF_8));
-        }
-
-        static Reply refusal(int status, String message) {
-            return json(status, JsonNodeFactory.instance.objectNode().put("message", message));
-        }
-    }
-
     private final Board board;
+    private final Access access;
+    private final ResultPages pages = new ResultPages();
     private final Map<String, Reply> files = new HashMap<>();
 
-    Routes(Board board) {
+    Routes(Board board, Access access) {
         this.board = board;
-        for (String name :
-                List.of("index.html", "style.css", "icon.svg", "page.js", "plot.js", "table.js", "format.js")) {
-            files.put(
-                    name.equals("index.html") ? "/" : "/" + name,
-                    Reply.file(name, WebFiles.beside(Routes.class, name)));
+        this.access = access;
+        for (String name : List.of(
+                "index.html",
+                "style.css",
+                "icon.svg",
+                "page.js",
+                "queries.js",
+                "detail.js",
+                "panels.js",
+                "plot.js",
+                "table.js",
+                "format.js")) {
+            addFile(name, WebFiles.beside(Routes.class, name));
         }
-        files.put("/uplot.js", Reply.file("uplot.js", WebFiles.plotScript()));
-        files.put("/uplot.css", Reply.file("uplot.css", WebFiles.plotStyle()));
+        addFile("uplot.js", WebFiles.plotScript());
+        addFile("uplot.css", WebFiles.plotStyle());
     }
 
     @Override
     public void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
-            Reply reply = answer(exchange);
+            Reply reply = access.refusal(exchange.getRequestHeaders()).orElseGet(() -> answer(exchange));
             Headers headers = exchange.getResponseHeaders();
             headers.set("Content-Type", reply.type());
             headers.set("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'");
             headers.set("X-Content-Type-Options", "nosniff");
             headers.set("Cache-Control", "no-store");
             headers.set("Allow", "GET, HEAD");
+            if (reply.status() == HttpURLConnection.HTTP_UNAUTHORIZED) {
+                headers.set("WWW-Authenticate", "Basic realm=\"Polyband\", charset=\"UTF-8\"");
+            }
             boolean head = exchange.getRequestMethod().equals("HEAD");
             exchange.sendResponseHeaders(reply.status(), head ? -1 : reply.body().length);
             if (!head) {
@@ -79,34 +69,55 @@ final class Routes implements HttpHandler {
         }
     }
 
+    private void addFile(String name, String text) {
+        files.put(
+                name.equals("index.html") ? "/" : "/" + name,
+                Reply.text(requireNonNull(TYPES.get(name.substring(name.lastIndexOf('.') + 1))), text));
+    }
+
     private Reply answer(HttpExchange exchange) {
-        String host = exchange.getRequestHeaders().getFirst("Host");
-        if (host == null || !LOCAL_HOST.matcher(host).matches()) {
-            return Reply.refusal(MISDIRECTED, "The dashboard answers only to localhost and 127.0.0.1.");
-        }
         if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
             return Reply.refusal(HttpURLConnection.HTTP_BAD_METHOD, "The dashboard is read-only.");
         }
-        URI uri = exchange.getRequestURI();
-        if (uri.getPath().startsWith(RESULTS)) {
-            return latestResult(uri.getPath().substring(RESULTS.length()));
-        }
-        if (uri.getPath().equals("/page/state")) {
-            return Reply.json(HttpURLConnection.HTTP_OK, board.state(Selection.parse(uri.getRawQuery())));
-        }
-        return files.getOrDefault(
-                uri.getPath(),
-                Reply.refusal(HttpURLConnection.HTTP_NOT_FOUND, "Not found. A result is at " + RESULTS + "ID."));
-    }
-
-    /** While the dashboard is behind the topic, what it holds may have been superseded, so it gives nothing. */
-    private Reply latestResult(String query) {
+        String path = exchange.getRequestURI().getPath();
+        String query = exchange.getRequestURI().getRawQuery();
+        // While the dashboard is behind the topics, what it holds may have been superseded, so it gives nothing.
         String gap = board.gap();
-        if (gap != null) {
+        if (gap != null && path.startsWith("/api/")) {
             return Reply.refusal(HttpURLConnection.HTTP_UNAVAILABLE, gap);
         }
+        try {
+            return switch (path) {
+                case "/page/state" -> Reply.json(board.state(Selection.parse(query)));
+                case "/api/results" -> pages.answer(board.snapshot(), Parameters.parse(query));
+                case "/api/items" -> Reply.json(board.items(Parameters.parse(query)));
+                case "/metrics" -> Reply.text(Metrics.TYPE, board.metrics());
+                case "/healthz" -> health();
+                default ->
+                    path.startsWith(RESULT)
+                            ? latestResult(path.substring(RESULT.length()))
+                            : files.getOrDefault(
+                                    path,
+                                    Reply.refusal(
+                                            HttpURLConnection.HTTP_NOT_FOUND,
+                                            "Not found. There are /api/results, " + RESULT
+                                                    + "ID, /api/items, /metrics and /healthz."));
+            };
+        } catch (BadInputException e) {
+            return Reply.refusal(HttpURLConnection.HTTP_BAD_REQUEST, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Reply health() {
+        String trouble = board.trouble();
+        return Reply.refusal(
+                trouble == null ? HttpURLConnection.HTTP_OK : HttpURLConnection.HTTP_UNAVAILABLE,
+                Objects.requireNonNullElse(trouble, "The job is reporting."));
+    }
+
+    private Reply latestResult(String query) {
         return board.latestRecord(query)
-                .map(record -> new Reply(HttpURLConnection.HTTP_OK, "application/json", record))
+                .map(record -> new Reply(HttpURLConnection.HTTP_OK, Reply.JSON, record))
                 .orElseGet(() ->
                         Reply.refusal(HttpURLConnection.HTTP_NOT_FOUND, "The query '" + query + "' has no result."));
     }

@@ -1,42 +1,41 @@
 package io.polyband.cli.dashboard;
 
-import java.net.URLDecoder;
-import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What the page has on screen, which is all that it is sent.
  *
  * @param query the id of the query to plot; empty for the first in the list
+ * @param reveal whether the list is to go to that query's row
  * @param status a status, {@code not-ok}, {@code alert}, or empty for all queries
- * @param ownItems whether to list only the items of the plotted query
+ * @param order {@code highest}, {@code lowest}, {@code alert}, or empty for the job's own
+ * @param open the families whose instances are listed
+ * @param itemKind {@code own} for the plotted query's items, {@code trouble}, {@code unread}, or empty for all
  */
-record Selection(String query, String status, Page queries, boolean ownItems, Page items) {
-
+record Selection(
+        String query,
+        boolean reveal,
+        String status,
+        String order,
+        Set<String> open,
+        Page queries,
+        String itemKind,
+        Page items) {
     static Selection parse(@Nullable String rawQuery) {
-        Map<String, String> given = new HashMap<>();
-        for (String pair : (rawQuery == null ? "" : rawQuery).split("&", -1)) {
-            int equals = pair.indexOf('=');
-            if (equals > 0) {
-                given.put(
-                        pair.substring(0, equals),
-                        URLDecoder.decode(pair.substring(equals + 1), StandardCharsets.UTF_8));
-            }
-        }
+        Parameters given = Parameters.parse(rawQuery);
         return new Selection(
-                given.getOrDefault("selected", ""),
-                given.getOrDefault("status", ""),
+                given.text("selected"),
+                Boolean.parseBoolean(given.text("reveal")),
+                given.text("status"),
+                given.text("order"),
+                Set.copyOf(given.all("open")),
                 page(given, "query"),
-                Boolean.parseBoolean(given.get("ownItems")),
+                given.text("itemKind"),
                 page(given, "item"));
     }
 
-    private static Page page(Map<String, String> given, String list) {
-        String offset = given.getOrDefault(list + "Offset", "");
-        return new Page(
-                given.getOrDefault(list + "Search", "").strip(),
-                offset.matches("\\d{1,9}") ? Integer.parseInt(offset) : 0);
+    private static Page page(Parameters given, String list) {
+        return new Page(given.text(list + "Search").strip(), given.number(list + "Offset", 0, 0, Integer.MAX_VALUE));
     }
 }

@@ -1,6 +1,9 @@
 package io.polyband.cli.dashboard;
 
 import io.polyband.config.Config;
+import io.polyband.schema.RegistryException;
+import io.polyband.schema.SchemaPending;
+import io.polyband.source.RowDecoder;
 import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
 import io.polyband.topic.Topic;
@@ -11,9 +14,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -21,25 +26,40 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The thread that reads a job's topics into the board. Every few seconds it asks where they end, which also shows that
  * the broker is there. The board is current while the feed keeps reaching those ends.
  */
 final class TopicFeed implements AutoCloseable {
-    private static final Duration SURVEY_EVERY = Duration.ofSeconds(2);
+    private static final Logger LOG = LoggerFactory.getLogger(TopicFeed.class);
+    private static final Duration SURVEY_EVERY = Duration.ofSeconds(1);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
     private static final Duration POLL = Duration.ofMillis(200);
 
     /** How many old records of each partition are read at the start. */
     private static final Map<Topic, Long> BACKLOG = Map.of(
-            Topic.QUERIES, Long.MAX_VALUE,
-            Topic.BANDS, Long.MAX_VALUE,
-            Topic.RESULTS, 100_000L,
-            Topic.ENRICHED, 100_000L,
-            Topic.DEAD_LETTERS, 1_000L,
-            Topic.STATS, 10L);
+            Topic.QUERIES,
+            Long.MAX_VALUE,
+            Topic.BANDS,
+            Long.MAX_VALUE,
+            Topic.RESULTS,
+            100_000L,
+            Topic.ENRICHED,
+            100_000L,
+            Topic.ITEM_STATES,
+            Long.MAX_VALUE,
+            Topic.ALERTS,
+            200L,
+            Topic.DEAD_LETTERS,
+            1_000L,
+            Topic.STATS,
+            10L);
 
     private final Config config;
     private final Board board;
@@ -47,9 +67,16 @@ final class TopicFeed implements AutoCloseable {
     private final Thread thread = new Thread(this::run, "dashboard-feed");
     private final CountDownLatch closed = new CountDownLatch(1);
     private final Map<String, Topic> topics = new HashMap<>();
+    private final Map<String, RowDecoder> tables = new HashMap<>();
+
+    /** The topics that the dashboard can do without, and cannot read. */
+    private final Set<String> barred = new HashSet<>();
+
     private final Map<TopicPartition, Long> unreached = new HashMap<>();
     private long surveyedAt = System.nanoTime() - SURVEY_EVERY.toNanos();
     private long endsTakenAt;
+    private boolean marked;
+    private boolean settled;
 
     TopicFeed(Config config, Board board) {
         this.config = config;
@@ -60,6 +87,9 @@ final class TopicFeed implements AutoCloseable {
                         ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, Long.toString(PATIENCE.toMillis()),
                         ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, Long.toString(POLL.toMillis())));
         BACKLOG.keySet().forEach(topic -> topics.put(topic.of(config.name()), topic));
+        config.tables().stream()
+                .filter(table -> table.topic() != null)
+                .forEach(table -> tables.put(table.topic(), new RowDecoder(table, List.of())));
     }
 
     void start() {
@@ -92,13 +122,20 @@ final class TopicFeed implements AutoCloseable {
                 return false;
             }
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-                board.accept(Objects.requireNonNull(topics.get(record.topic())), record.key(), record.value());
+                take(record);
             }
             judge();
             return true;
         } catch (WakeupException e) {
             return true;
         } catch (KafkaException e) {
+            if (e instanceof TopicAuthorizationException refusal
+                    && refusal.unauthorizedTopics().stream().anyMatch(this::isDispensable)) {
+                refusal.unauthorizedTopics().stream()
+                        .filter(this::isDispensable)
+                        .forEach(topic -> bar(topic, "it may not be read"));
+                return true;
+            }
             board.setGap(new BrokerException(config.kafka(), e).getMessage());
             unreached.clear();
             surveyedAt = System.nanoTime() - SURVEY_EVERY.toNanos();
@@ -106,9 +143,44 @@ final class TopicFeed implements AutoCloseable {
         }
     }
 
+    private void take(ConsumerRecord<byte[], byte[]> record) {
+        RowDecoder rows = tables.get(record.topic());
+        if (rows == null) {
+            board.accept(Objects.requireNonNull(topics.get(record.topic())), record.key(), record.value());
+        } else if (!barred.contains(record.topic())) {
+            try {
+                SchemaPending.awaiting(() -> rows.decode(record)).rows().forEach(board::accept);
+            } catch (RegistryException e) {
+                bar(record.topic(), String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    private boolean isDispensable(String name) {
+        Topic topic = topics.get(name);
+        return !barred.contains(name) && (topic == null ? tables.containsKey(name) : topic.isOptional());
+    }
+
+    private void bar(String topic, String why) {
+        LOG.warn("The dashboard goes without {} until it is started again: {}", topic, why);
+        barred.add(topic);
+        surveyedAt = System.nanoTime() - SURVEY_EVERY.toNanos();
+    }
+
     private void survey() {
+        // The first pass brings the statistics, and its ends are then taken again, as a mark needs ends that come after
+        // it.
+        if (!marked && board.canMark()) {
+            unreached.clear();
+        }
+        if (unreached.isEmpty()) {
+            marked = board.mark();
+            settled = false;
+        }
         Set<TopicPartition> partitions = new HashSet<>();
-        for (String topic : topics.keySet()) {
+        for (String topic : Stream.concat(topics.keySet().stream(), tables.keySet().stream())
+                .filter(name -> !barred.contains(name))
+                .toList()) {
             consumer.partitionsFor(topic).forEach(info -> partitions.add(new TopicPartition(topic, info.partition())));
         }
         Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
@@ -131,7 +203,11 @@ final class TopicFeed implements AutoCloseable {
                 .filter(partition -> !consumer.assignment().contains(partition))
                 .toList();
         long repeatsSince = Math.max(
-                0, Instant.now().minus(config.repeatAfter()).minusSeconds(60).toEpochMilli());
+                0,
+                Instant.now()
+                        .minus(config.results().repeatAfter().multipliedBy(2))
+                        .minusSeconds(60)
+                        .toEpochMilli());
         Map<TopicPartition, Long> times = new HashMap<>();
         added.stream()
                 .filter(partition -> topicOf(partition) == Topic.RESULTS)
@@ -140,7 +216,8 @@ final class TopicFeed implements AutoCloseable {
         Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(added);
         consumer.assign(ends.keySet());
         beginnings.forEach((partition, beginning) -> {
-            long backlog = BACKLOG.getOrDefault(topicOf(partition), 0L);
+            long backlog =
+                    Optional.ofNullable(topicOf(partition)).map(BACKLOG::get).orElse(Long.MAX_VALUE);
             long start = Math.max(beginning, ends.getOrDefault(partition, 0L) - backlog);
             OffsetAndTimestamp repeat = repeats.get(partition);
             consumer.seek(partition, repeat == null ? start : Math.min(start, repeat.offset()));
@@ -153,15 +230,22 @@ final class TopicFeed implements AutoCloseable {
     private void judge() {
         unreached.entrySet().removeIf(end -> consumer.position(end.getKey()) >= end.getValue());
         boolean recent = System.nanoTime() - endsTakenAt < PATIENCE.toNanos();
-        if (unreached.isEmpty() && recent) {
+        if (!marked && board.canMark()) {
+            surveyedAt = System.nanoTime() - SURVEY_EVERY.toNanos();
+        } else if (unreached.isEmpty() && recent) {
+            if (!settled) {
+                settled = true;
+                board.settle();
+            }
             board.setGap(null);
         } else if (!recent || board.gap() != null) {
             board.setGap("The dashboard is catching up with the job's topics.");
         }
     }
 
-    private Topic topicOf(TopicPartition partition) {
-        return Objects.requireNonNull(topics.get(partition.topic()));
+    /** Null for a table's. */
+    private @Nullable Topic topicOf(TopicPartition partition) {
+        return topics.get(partition.topic());
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** The configured views, each with the record that closed its latest evaluation. */
 final class ViewTable {
@@ -38,6 +39,18 @@ final class ViewTable {
         } catch (IOException e) {
             return MissingNode.getInstance(); // Readers skip what they do not know.
         }
+    }
+
+    void write(Metrics metrics) {
+        metrics.add("view_estimated_accuracy", "Of a view's last evaluation.", "view", figure("estimatedAccuracy"));
+        metrics.add("view_missing", "Keys without a value in a view's last evaluation.", "view", figure("missing"));
+    }
+
+    private Map<String, Double> figure(String field) {
+        return latest.entrySet().stream()
+                .filter(view -> view.getValue().path(field).isNumber())
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, view -> view.getValue().path(field).asDouble()));
     }
 
     void write(ArrayNode json) {

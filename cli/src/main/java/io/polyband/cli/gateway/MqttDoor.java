@@ -53,7 +53,7 @@ final class MqttDoor implements AutoCloseable {
         topic = Topic.GATEWAY_CHANNELS.of(job);
         this.opener = opener;
         Map<String, String> options = new HashMap<>(MEMBER);
-        options.put(ConsumerConfig.GROUP_ID_CONFIG, job + ".gateway");
+        options.put(ConsumerConfig.GROUP_ID_CONFIG, kafka.group(job, "gateway"));
         member = Clients.consumer(kafka, options);
         member.subscribe(List.of(topic), new Handover());
         thread.start();

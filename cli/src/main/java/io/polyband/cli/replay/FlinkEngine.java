@@ -8,6 +8,7 @@ import io.polyband.cli.shell.OutputFile;
 import io.polyband.cli.shell.RunFailure;
 import io.polyband.cli.shell.Stop;
 import io.polyband.config.Config;
+import io.polyband.config.ResultSettings;
 import io.polyband.config.TickSettings;
 import io.polyband.config.topic.TopicStart;
 import io.polyband.coordinator.Result;
@@ -114,7 +115,8 @@ final class FlinkEngine {
                         ticks.sessions(),
                         ticks.maxItems(),
                         List.of()),
-                Duration.ofDays(1),
+                // A replay pages no one.
+                new ResultSettings(Duration.ofDays(1), false, null),
                 config.bands(),
                 config.definitions(),
                 config.tables(),

@@ -10,7 +10,7 @@ import io.polyband.config.Config;
 import io.polyband.filter.Filter;
 import io.polyband.input.BadInputException;
 import io.polyband.lane.Lanes;
-import io.polyband.query.Query;
+import io.polyband.trace.SpooledTicks;
 import io.polyband.trace.TickReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -33,7 +33,6 @@ import picocli.CommandLine.Spec;
         footer = {"", "Example:", "  polyband replay examples/portfolio.yaml --ticks ticks.csv --results results.jsonl"
         })
 public final class ReplayCommand implements Callable<Integer> {
-    private static final int ITEMS_NAMED = 10;
 
     enum Engine {
         LOCAL,
@@ -109,7 +108,7 @@ public final class ReplayCommand implements Callable<Integer> {
         List<Path> inUse = new ArrayList<>(input.files());
         inUse.add(arguments.file());
         inUse.addAll(TableOption.filesOf(config));
-        try (TickReader ticks = input.open(config, err);
+        try (SpooledTicks ticks = input.open(config, err);
                 OutputFile results = create(resultsFile, inUse);
                 OutputFile messages = create(messagesFile, inUse);
                 OutputFile periods = create(periodsFile, inUse);
@@ -120,7 +119,7 @@ public final class ReplayCommand implements Callable<Integer> {
                     : new FlinkEngine(recorder, err).replay(config, ticks);
             summaries.writeLine(() -> summary.toJson().toString().getBytes(UTF_8));
             spec.commandLine().getOut().println(summary.toJson());
-            warnOfSilentItems(config, recorder, err);
+            warnOfSilentItems(config, recorder, ticks, err);
             if (summary.audit().violations() > 0) {
                 throw new RunFailure("a result was false: " + summary.audit().firstViolation());
             }
@@ -163,23 +162,12 @@ public final class ReplayCommand implements Callable<Integer> {
         return output;
     }
 
-    private static void warnOfSilentItems(Config config, Recorder recorder, PrintWriter err) {
-        List<String> silent = config.queries().stream()
-                .filter(query -> !query.isFamily())
-                .map(Query::compile)
-                .filter(formula -> !formula.chooses())
-                .flatMap(formula -> formula.items().stream())
-                .filter(item -> !recorder.hasHeardOf(item))
-                .distinct()
-                .limit(ITEMS_NAMED)
-                .toList();
+    private static void warnOfSilentItems(Config config, Recorder recorder, SpooledTicks ticks, PrintWriter err) {
         config.queries().stream()
                 .filter(query -> query.isFamily() && !recorder.hasHeardFrom(query))
                 .forEach(family ->
                         err.println(Terminal.safe("warning: the family '" + family.id() + "' never had an instance")));
-        if (!silent.isEmpty()) {
-            err.println(Terminal.safe(
-                    "warning: queries stay unknown, because there is no tick for " + String.join(", ", silent)));
-        }
+        SilentItems.in(config.queries(), recorder::hasHeardOf, ticks)
+                .ifPresent(warning -> err.println(Terminal.safe("warning: " + warning)));
     }
 }

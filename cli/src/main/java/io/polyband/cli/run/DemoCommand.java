@@ -2,6 +2,7 @@ package io.polyband.cli.run;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.polyband.cli.dashboard.Access;
 import io.polyband.cli.dashboard.Dashboard;
 import io.polyband.cli.dashboard.DashboardPort;
 import io.polyband.cli.embedded.DataFolder;
@@ -82,12 +83,13 @@ public final class DemoCommand implements Callable<Integer> {
             config = ConfigFile.parse(new String(yaml.readAllBytes(), UTF_8) + audience.viewsYaml(), overrides);
         }
         PolybandJob.check(config);
+        Access access = dashboardPort.access();
         err.println("Starting Kafka and Flink. All data is simulated. Ctrl-C stops the demo.");
         try (Stop stop = new Stop();
                 DataFolder folder = DataFolder.temporary();
                 Servers servers = Servers.start(config, folder, 0, err);
-                Dashboard dashboard =
-                        dashboardPort.serve(servers.config(), spec.commandLine().getOut())) {
+                Dashboard dashboard = dashboardPort.serve(
+                        servers.config(), access, spec.commandLine().getOut())) {
             address = dashboard.address().toString();
             servers.flink().submit(env -> Topology.build(env, servers.config(), false));
             show(servers, audience, stop, spec.commandLine().getOut());

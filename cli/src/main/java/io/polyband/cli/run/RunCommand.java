@@ -1,5 +1,6 @@
 package io.polyband.cli.run;
 
+import io.polyband.cli.dashboard.Access;
 import io.polyband.cli.dashboard.Dashboard;
 import io.polyband.cli.dashboard.DashboardPort;
 import io.polyband.cli.embedded.DataFolder;
@@ -52,10 +53,11 @@ public final class RunCommand implements Runnable {
     public void run() {
         PrintWriter err = spec.commandLine().getErr();
         Config config = arguments.readToRun(err);
+        Access access = dashboardPort.access();
         try (Stop stop = new Stop();
                 DataFolder folder = DataFolder.open(dataDir == null ? Path.of(".polyband", config.name()) : dataDir);
                 Servers servers = Servers.start(config, folder, broker.port(), err);
-                Dashboard unused = dashboardPort.serve(servers.config(), err)) {
+                Dashboard unused = dashboardPort.serve(servers.config(), access, err)) {
             servers.flink().submit(env -> Topology.build(env, servers.config(), false));
             watchOver(servers, stop, err);
             err.println("Stopping.");

@@ -3,6 +3,7 @@ package io.polyband.cli.shell;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.config.GatewaySettings;
+import io.polyband.input.BadInputException;
 import io.polyband.job.PolybandJob;
 import io.polyband.job.table.TableFiles;
 import io.polyband.query.Query;
@@ -49,6 +50,17 @@ public final class ConfigArguments {
 
     public static Config withTables(Config config, PrintWriter err) {
         return TableFiles.load(config, row -> err.println("warning: " + Terminal.safe(row)));
+    }
+
+    /** For a command that only shows a job, and may run where the job's files are not. */
+    public static Config withTablesIfPresent(Config config, PrintWriter err) {
+        try {
+            return TableFiles.load(config, row -> {});
+        } catch (BadInputException e) {
+            err.println("warning: the rows of tables in files are not shown: "
+                    + Terminal.safe(String.valueOf(e.getMessage())));
+            return config;
+        }
     }
 
     public static void warnOfSlips(List<Query> queries, PrintWriter err) {

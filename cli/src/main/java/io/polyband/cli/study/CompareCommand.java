@@ -3,8 +3,10 @@ package io.polyband.cli.study;
 import io.polyband.band.BandSettings.PolicyName;
 import io.polyband.cli.replay.DelayOption;
 import io.polyband.cli.replay.HeapNeed;
+import io.polyband.cli.replay.SilentItems;
 import io.polyband.cli.shell.OutputFile;
 import io.polyband.cli.shell.RunFailure;
+import io.polyband.cli.shell.Terminal;
 import io.polyband.config.Config;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Bound;
@@ -117,9 +119,14 @@ public final class CompareCommand implements Runnable {
                     .flatMap(comparison -> comparison.scores().stream())
                     .toList();
             print(scores, asked, spec.commandLine().getOut());
+            String warning = SilentItems.in(config.queries(), comparisons.get(0)::hasHeardOf, ticks)
+                    .orElse(null);
+            if (warning != null) {
+                spec.commandLine().getErr().println(Terminal.safe("warning: " + warning));
+            }
             String title = String.valueOf(study.arguments.file().getFileName());
-            page.writeLine(
-                    () -> ComparePage.render(title, delayMillis, comparisons).getBytes(StandardCharsets.UTF_8));
+            page.writeLine(() ->
+                    ComparePage.render(title, warning, delayMillis, comparisons).getBytes(StandardCharsets.UTF_8));
             if (scores.stream()
                     .anyMatch(score ->
                             !score.isBaseline() && score.summary().audit().violations() > 0)) {

@@ -11,7 +11,12 @@ import org.jspecify.annotations.Nullable;
 /** The page that {@code compare} writes: one file with its data, script and styles, which loads nothing else. */
 final class ComparePage {
     private record Data(
-            String title, @Nullable Long delayMs, long stride, List<Long> times, List<Section> comparisons) {}
+            String title,
+            @Nullable String warning,
+            @Nullable Long delayMs,
+            long stride,
+            List<Long> times,
+            List<Section> comparisons) {}
 
     private record Section(
             @Nullable String bound, List<ObjectNode> scores, List<List<Long>> messages, List<Samples.Plot> queries) {
@@ -26,10 +31,11 @@ final class ComparePage {
 
     private ComparePage() {}
 
-    static String render(String title, long delay, List<Comparison> comparisons) {
+    static String render(String title, @Nullable String warning, long delay, List<Comparison> comparisons) {
         Samples first = comparisons.get(0).samples();
         Data data = new Data(
                 title,
+                warning,
                 delay == Filter.NEVER ? null : delay,
                 first.stride(),
                 first.times(),

@@ -100,6 +100,11 @@ final class Comparison {
         return bound;
     }
 
+    /** Whether a policy has had a tick of an item. */
+    boolean hasHeardOf(String item) {
+        return items.contains(item);
+    }
+
     List<Score> scores() {
         return scores;
     }

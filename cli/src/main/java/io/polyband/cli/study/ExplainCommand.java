@@ -1,12 +1,13 @@
 package io.polyband.cli.study;
 
-import static io.polyband.cli.study.TextTable.count;
-import static io.polyband.cli.study.TextTable.number;
-import static io.polyband.cli.study.TextTable.percent;
+import static io.polyband.cli.shell.TextTable.count;
+import static io.polyband.cli.shell.TextTable.number;
+import static io.polyband.cli.shell.TextTable.percent;
 
 import io.polyband.cli.replay.HeapNeed;
 import io.polyband.cli.replay.Trial;
 import io.polyband.cli.shell.Terminal;
+import io.polyband.cli.shell.TextTable;
 import io.polyband.cli.study.Explanation.ItemBand;
 import io.polyband.cli.study.Explanation.Part;
 import io.polyband.cli.study.Explanation.QueryError;

@@ -1,10 +1,11 @@
 package io.polyband.cli.study;
 
-import static io.polyband.cli.study.TextTable.count;
-import static io.polyband.cli.study.TextTable.number;
-import static io.polyband.cli.study.TextTable.percent;
+import static io.polyband.cli.shell.TextTable.count;
+import static io.polyband.cli.shell.TextTable.number;
+import static io.polyband.cli.shell.TextTable.percent;
 
 import io.polyband.cli.replay.Summary;
+import io.polyband.cli.shell.TextTable;
 import io.polyband.loop.Audit;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;

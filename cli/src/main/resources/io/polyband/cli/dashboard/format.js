@@ -27,8 +27,23 @@ export function significant(number) {
   return number === 0 ? "0" : fixed(number, decimalsFor(Math.abs(number)));
 }
 
-/** A value and its error. The error is widened by the value's rounding and rounded up, so the text is still true. */
-export function reading({ value, error }) {
+/** A number that a user or a feed has written, without the noise of binary arithmetic. */
+export function exact(number) {
+  const size = Math.abs(number);
+  return size !== 0 && (size < 1e-6 || size >= 1e15) ? String(Number(number.toPrecision(10)))
+    : number.toLocaleString("en-US", { maximumSignificantDigits: 10 });
+}
+
+/** An alert with its direction and threshold, where they are known. */
+export const alertName = ({ alert, direction, threshold }) => (threshold == null ? alert : `${alert}, ${direction} ${exact(threshold)}`);
+
+export function span(millis) {
+  const [unit, length] = [["days", 86_400_000], ["hours", 3_600_000], ["minutes", 60_000]].find(([, each]) => millis >= 2 * each) ?? ["seconds", 1000];
+  return `${Math.floor(millis / length)} ${unit}`;
+}
+
+/** A value and its error. The error is widened by the value's rounding and rounded up, but never past a bound that it meets. */
+export function reading({ value, error, allowed }) {
   if (value == null) {
     return { value: "–", error: "" };
   }
@@ -39,7 +54,8 @@ export function reading({ value, error }) {
   const rounded = Number(value.toFixed(decimals));
   const scale = 10 ** decimals;
   const widened = Math.ceil((error + Math.abs(value - rounded)) * scale - 1e-9) / scale;
-  return { value: fixed(rounded, decimals), error: `± ${fixed(widened, decimals)}` };
+  const most = error <= allowed ? Math.floor(allowed * scale + 1e-6) / scale : Infinity;
+  return { value: fixed(rounded, decimals), error: `± ${fixed(Math.min(widened, most), decimals).replace(/(\.\d*?)0+$/, "$1").replace(/\.$/, "")}` };
 }
 
 /** The local time of day, after the date unless that is today. */

@@ -1,5 +1,9 @@
 // Builds elements and keeps tables up to date. Text only ever enters the page as text nodes.
 
+export const byId = id => document.getElementById(id);
+
+export const text = (id, content) => fill(byId(id), content);
+
 export function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
   made.append(...children);

@@ -11,7 +11,8 @@ queries:
   - id: spill-area
     expression: pi*((edge.x - centre.x)^2 + (edge.y - centre.y)^2)
     bound: 1%
-  - {id: "power.{pump}", from: ticks, expression: "`{pump}.kw`", bound: 3%, forget-after: 10s}
+  - {id: "power.{pump}", from: ticks, expression: "`{pump}.kw`", bound: 3%, forget-after: 10s,
+     alerts: [{name: overload, above: 5, for: 2s}]}
   - {id: power, from: ticks, expression: "sum(`{pump}.kw`)", missing: skip, bound: 2%, forget-after: 10s}
 definitions:
   "{p}.kw": "`{p}.volts` * `{p}.amps` * cos(`{p}.phase`) / 1000"

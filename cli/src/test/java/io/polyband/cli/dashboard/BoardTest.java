@@ -42,6 +42,15 @@ class BoardTest {
     }
 
     @Test
+    void thePlotBreaksWhereTheQueryWasReplaced() {
+        result("file", 10, "'status':'ok','value':2,'error':1,'revision':'r1'");
+        result("file", 20, "'status':'ok','value':3,'error':1,'revision':'r1'");
+        result("file", 30, "'status':'ok','value':900,'error':1,'revision':'r2'");
+
+        assertThat(state("").at("/selected/breaks")).hasToString("[{\"ts\":30,\"label\":\"revision r2\"}]");
+    }
+
+    @Test
     void thePlotKeepsOnlyTheNewestResults() {
         for (int ts = 1; ts <= 5_000; ts++) {
             result("file", ts, "'status':'ok','value':1,'error':1");
@@ -90,7 +99,10 @@ class BoardTest {
     @Test
     void theShareSavedLeavesOutUnusedTicksAndTheCostStandsBesideIt() {
         Totals totals = new Totals(1_000, 0, 0, 20, 5, 900);
-        board.accept(Topic.STATS, null, new Stats(totals, 3, 1, new Cost(28, 7, 1_500), 0, true, 1, 1_000).toJson());
+        board.accept(
+                Topic.STATS,
+                null,
+                new Stats(totals, 3, 1, new Cost(28, 7, 1_500), 0, true, 1, 1_000, 0, null).toJson());
 
         assertThat(state("").at("/traffic/ticks").asInt()).isEqualTo(100);
         assertThat(state("").at("/traffic/saved").asDouble()).isEqualTo(0.75);
@@ -99,7 +111,7 @@ class BoardTest {
 
     @Test
     void saysSoWhenTheJobsLastReportIsOld() {
-        board.accept(Topic.STATS, null, new Stats(Totals.ZERO, 0, 0, Cost.ZERO, 0, true, 1, 1_000).toJson());
+        board.accept(Topic.STATS, null, new Stats(Totals.ZERO, 0, 0, Cost.ZERO, 0, true, 1, 1_000, 0, null).toJson());
         board.setGap(null);
 
         assertThat(state("").get("trouble").asText()).contains("The job has been silent");

@@ -9,6 +9,7 @@ import io.polyband.filter.FilterTimes;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.filter.Statement;
 import io.polyband.filter.Tick;
+import io.polyband.item.ItemState;
 import io.polyband.job.intake.BandBatch;
 import io.polyband.job.intake.RawRecord;
 import io.polyband.job.intake.SetAside;
@@ -57,6 +58,10 @@ public final class FilterOperator extends Stage<Statements> {
     public static final OutputTag<Statement> MESSAGES =
             new OutputTag<>("messages", TypeInformation.of(Statement.class));
 
+    public static final OutputTag<Outgoing> ITEMS = new OutputTag<>("items", TypeInformation.of(Outgoing.class));
+    public static final OutputTag<ItemState> ITEM_NEWS =
+            new OutputTag<>("item-news", TypeInformation.of(ItemState.class));
+
     /** Lanes fill unevenly, so they share this much room to spare. */
     private static final int SPARE_ITEMS = 1_024;
 
@@ -76,6 +81,7 @@ public final class FilterOperator extends Stage<Statements> {
     private ValueState<byte[]> laneState;
     private MapState<String, byte[]> itemState;
     private LaneGroup group;
+    private ItemLister lister;
     private Counter deadLetters;
     private @Nullable RawRecord lastSetAside;
     private volatile long loopDelay;
@@ -136,6 +142,11 @@ public final class FilterOperator extends Stage<Statements> {
     public void open() {
         ownMetrics().gauge("loopDelayMs", () -> loopDelay);
         deadLetters = ownMetrics().counter("deadLetters");
+        lister = new ItemLister(
+                group,
+                record -> output.collect(ITEMS, new StreamRecord<>(record)),
+                state -> output.collect(ITEM_NEWS, new StreamRecord<>(state)));
+        every(ItemLister.EVERY_MS, () -> lister.list(now()));
     }
 
     @Override
@@ -165,15 +176,22 @@ public final class FilterOperator extends Stage<Statements> {
         int lane = batch.lane();
         batch.forEach(names, (tick, rank, origin) -> {
             switch (group.offer(lane, tick, rank)) {
-                case LATE ->
+                case LATE -> {
+                    lister.log(lane).countLate(tick.item());
                     write(
                             LATE,
                             tick.item(),
                             new LateTick(tick, group.filter(lane).clock()).toJson());
-                case TOO_FAR_BEHIND -> setAside(tick, group.filter(lane).clock(), origin);
+                }
+                case TOO_FAR_BEHIND -> {
+                    lister.log(lane)
+                            .countRefused(tick.item(), "ts is further behind the clock than ticks.max-behind allows");
+                    setAside(tick, group.filter(lane).clock(), origin);
+                }
                 case ON_TIME, DROPPED -> {}
             }
         });
+        batch.refused().forEach(tick -> lister.log(lane).countRefused(tick.item(), tick.reason()));
         group.endBatch(lane, batch.reader(), batch.loss());
     }
 

@@ -42,6 +42,11 @@ final class Packer implements PartitionReader.Output {
         unreadable.add(letter);
     }
 
+    @Override
+    public void refused(String item, String reason) {
+        lanes[topics.lanes().of(item)].add(new TickBatch.Refused(item, reason));
+    }
+
     /** All that has come since the last call. A lane without ticks gets a batch only if all lanes must hear something. */
     Fetch pack(Progress progress, boolean onBacklog) {
         Progress.Loss loss = progress.loss();

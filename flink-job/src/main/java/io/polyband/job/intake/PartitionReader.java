@@ -26,6 +26,9 @@ final class PartitionReader {
         void row(TableRow row);
 
         void unreadable(DeadLetter letter);
+
+        /** Hears of an item in a record that is unreadable. */
+        void refused(String item, String reason);
     }
 
     /** How a topic's records are read. Its partitions share this, and so the schemas that have been fetched. */
@@ -96,7 +99,9 @@ final class PartitionReader {
                     readRows(rows, record, now, out);
                 }
             } catch (BadInputException e) {
-                out.unreadable(DeadLetter.of(record, e.getMessage()));
+                DeadLetter letter = DeadLetter.of(record, e.getMessage());
+                out.unreadable(letter);
+                decoder.itemsOf(record.key(), record.value()).forEach(item -> out.refused(item, letter.reason()));
             } catch (SchemaPending pending) {
                 awaited = pending;
                 return new Outcome(count, bytes, record.offset());

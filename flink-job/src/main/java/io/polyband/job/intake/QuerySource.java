@@ -46,7 +46,11 @@ public final class QuerySource implements Source<QueryNews, KafkaPartitionSplit,
 
     @Override
     public SourceReader<QueryNews, KafkaPartitionSplit> createReader(SourceReaderContext context) throws Exception {
-        return new QuerySourceReader(connector.createReader(context), new QueryHistory(kafka, topic, format));
+        SourceReader<QueryNews, KafkaPartitionSplit> reader = connector.createReader(context);
+        // Reactive mode starts further readers, which get no partition.
+        return context.getIndexOfSubtask() > 0
+                ? reader
+                : new QuerySourceReader(reader, new QueryHistory(kafka, topic, format));
     }
 
     @Override
@@ -57,14 +61,16 @@ public final class QuerySource implements Source<QueryNews, KafkaPartitionSplit,
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context) throws Exception {
-        return new RunIssuer(connector.createEnumerator(context), context, kafka, job);
+        return new RunIssuer(
+                connector.createEnumerator(new EnumeratorContext(context, true, false)), context, kafka, job);
     }
 
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> restoreEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context, KafkaSourceEnumState state) throws Exception {
 
-        return new RunIssuer(connector.restoreEnumerator(context, state), context, kafka, job);
+        return new RunIssuer(
+                connector.restoreEnumerator(new EnumeratorContext(context, true, false), state), context, kafka, job);
     }
 
     @Override

@@ -71,6 +71,9 @@ final class RunIssuer extends ForwardingEnumerator {
     }
 
     private void issue(int subtask) {
+        if (subtask > 0) {
+            return;
+        }
         last = OptionalLong.of(Math.max(last.getAsLong() + 1, System.currentTimeMillis()));
         context.sendEventToSourceReader(subtask, new Run(last.getAsLong()));
     }

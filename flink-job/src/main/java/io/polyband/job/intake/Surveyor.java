@@ -20,8 +20,10 @@ import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -53,6 +55,8 @@ final class Surveyor implements AutoCloseable {
     private volatile long briskSince = System.nanoTime();
     private volatile boolean onBacklog;
     private volatile boolean closed;
+    private volatile boolean topicMissing;
+    private boolean commitsFail;
 
     /** As of the last answer; empty after a failure. */
     private List<Survey.Shape> shapes = List.of();
@@ -88,6 +92,27 @@ final class Surveyor implements AutoCloseable {
         return System.nanoTime() - briskSince < BRISK_FOR_NANOS;
     }
 
+    boolean isTopicMissing() {
+        return topicMissing;
+    }
+
+    /** Tells lag monitors how far the job has read. A consumer that did so would fail with its group's rights. */
+    void commit(Map<TopicPartition, OffsetAndMetadata> offsets) {
+        admin.alterConsumerGroupOffsets(topics.group(), offsets)
+                .all()
+                .toCompletionStage()
+                .handle((done, failure) -> {
+                    if (failure != null && !commitsFail && !closed) {
+                        LOG.warn(
+                                "Offsets cannot be committed to the group {}, which only lag monitors notice: {}",
+                                topics.group(),
+                                failure.getMessage());
+                    }
+                    commitsFail = failure != null;
+                    return null;
+                });
+    }
+
     /** The oldest survey that has not been taken. */
     @Nullable
     Survey poll() {
@@ -110,8 +135,19 @@ final class Surveyor implements AutoCloseable {
                     survey();
                 }
                 failing = false;
+                topicMissing = false;
             } catch (ExecutionException | KafkaException e) {
-                if (!failing && !closed) {
+                boolean missing = e.getCause() instanceof UnknownTopicOrPartitionException;
+                if (missing && !topicMissing) {
+                    LOG.error(
+                            "One of the topics {} does not exist, so {} stands still until it does",
+                            topics.names(),
+                            topics.events() == null
+                                    ? "the clock"
+                                    : topics.events().name());
+                }
+                topicMissing = missing;
+                if (!failing && !closed && !missing) {
                     LOG.warn(
                             "Kafka does not say where {} end, so the clock stands still: {}",
                             topics.names(),

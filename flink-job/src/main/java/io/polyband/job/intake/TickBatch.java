@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One reader's ticks for one lane, packed into bytes.
  *
+ * @param refused the ticks whose records became dead letters
  * @param loss what the reader has found lost, after these ticks
  * @param progress for a view, whose lanes keep their own clock: the reader's progress after these ticks
  */
@@ -22,6 +23,7 @@ public record TickBatch(
         int reader,
         byte[] ticks,
         List<RawRecord> origins,
+        List<Refused> refused,
         Progress.Loss loss,
         @Nullable Progress progress) {
     private static final byte[] EMPTY = {};
@@ -33,6 +35,9 @@ public record TickBatch(
     private static final int HAS_ORIGIN = 1 << 30;
 
     private static final int MOST_BYTES_BESIDE_NAME = 3 * Integer.BYTES + 4 * Long.BYTES;
+
+    /** An item of a record that could not be read. */
+    public record Refused(String item, String reason) {}
 
     /** Takes a batch's ticks. */
     public interface Receiver {
@@ -64,6 +69,7 @@ public record TickBatch(
     public static final class Builder {
         private final int lane;
         private final List<RawRecord> origins = new ArrayList<>();
+        private final List<Refused> refused = new ArrayList<>();
         private ByteBuffer out = ByteBuffer.allocate(4096);
 
         public Builder(int lane) {
@@ -94,14 +100,20 @@ public record TickBatch(
             }
         }
 
+        void add(Refused tick) {
+            refused.add(tick);
+        }
+
         public boolean isEmpty() {
-            return out.position() == 0;
+            return out.position() == 0 && refused.isEmpty();
         }
 
         /** The batch of the ticks added since the last one. */
         public TickBatch build(int reader, Progress.Loss loss, @Nullable Progress progress) {
             byte[] ticks = isEmpty() ? EMPTY : Arrays.copyOf(out.array(), out.position());
-            TickBatch batch = new TickBatch(lane, reader, ticks, List.copyOf(origins), loss, progress);
+            TickBatch batch =
+                    new TickBatch(lane, reader, ticks, List.copyOf(origins), List.copyOf(refused), loss, progress);
+            refused.clear();
             out.clear();
             origins.clear();
             return batch;

@@ -119,8 +119,6 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
         consumer = Clients.consumer(
                 topics.kafka(),
                 Map.of(
-                        ConsumerConfig.GROUP_ID_CONFIG,
-                        topics.group(),
                         ConsumerConfig.AUTO_OFFSET_RESET_CONFIG,
                         "none",
                         ConsumerConfig.MAX_POLL_RECORDS_CONFIG,
@@ -133,6 +131,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
         MetricGroup metrics = context.metricGroup().addGroup("polyband");
         metrics.gauge("pausedPartitions", () -> pausedPartitions);
         metrics.gauge("partitionsWithoutSchema", () -> partitionsWithoutSchema);
+        metrics.gauge("topicMissing", () -> surveyor.isTopicMissing() ? 1 : 0);
         metrics.gauge("waitingTicks", () -> waitingTicks);
         metrics.gauge("offsetResets", offsetResets::get);
     }
@@ -347,11 +346,9 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
                     known.put(name, new OffsetAndMetadata(bookmark.offset()));
                 }
             });
-            consumer.commitAsync(known, (committed, failure) -> {
-                if (failure != null) {
-                    LOG.info("Offsets were not committed, which only lag monitors notice: {}", failure.toString());
-                }
-            });
+            if (!known.isEmpty()) {
+                surveyor.commit(known);
+            }
         }
     }
 }

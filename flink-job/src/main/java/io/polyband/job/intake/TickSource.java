@@ -83,7 +83,7 @@ public final class TickSource implements Source<Fetch, KafkaPartitionSplit, Kafk
     @Override
     public SplitEnumerator<KafkaPartitionSplit, KafkaSourceEnumState> createEnumerator(
             SplitEnumeratorContext<KafkaPartitionSplit> context) {
-        return new Pacemaker(connector.createEnumerator(context), context, new Pacemaker.Saved(Map.of()));
+        return new Pacemaker(connector.createEnumerator(forConnector(context)), context, new Pacemaker.Saved(Map.of()));
     }
 
     @Override
@@ -100,7 +100,13 @@ public final class TickSource implements Source<Fetch, KafkaPartitionSplit, Kafk
         kept.splits()
                 .forEach(known ->
                         sizes.merge(known.split().getTopic(), known.split().getPartition() + 1, Math::max));
-        return new Pacemaker(connector.restoreEnumerator(context, kept), context, new Pacemaker.Saved(sizes));
+        return new Pacemaker(
+                connector.restoreEnumerator(forConnector(context), kept), context, new Pacemaker.Saved(sizes));
+    }
+
+    /** A view whose topic has gone stands still, and leaves the rest of the job alone. */
+    private EnumeratorContext forConnector(SplitEnumeratorContext<KafkaPartitionSplit> context) {
+        return new EnumeratorContext(context, false, topics.events() != null);
     }
 
     @Override

@@ -75,7 +75,7 @@ record TickTopics(
 
     /** The consumer group to which offsets are committed, for lag monitors alone. */
     String group() {
-        return job + "." + (events == null ? "job" : events.name());
+        return kafka.group(job, events == null ? "job" : events.name());
     }
 
     int rank(TopicPartition partition) {

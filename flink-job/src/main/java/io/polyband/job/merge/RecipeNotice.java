@@ -12,7 +12,6 @@ import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -67,7 +66,7 @@ final class RecipeNotice implements AutoCloseable {
 
     private static void write(KafkaSettings kafka, String job, RecipeRecord record)
             throws InterruptedException, ExecutionException {
-        Producer<byte[], byte[]> producer = Clients.producer(kafka, Map.of());
+        Producer<byte[], byte[]> producer = Clients.producer(kafka, Clients.LARGE_RECORDS);
         try {
             producer.send(new ProducerRecord<>(
                             Topic.SOURCE_FORMULAS.of(job), RecipeRecord.KEY.getBytes(UTF_8), record.toJson()))

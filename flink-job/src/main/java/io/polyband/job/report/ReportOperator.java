@@ -16,9 +16,11 @@ import io.polyband.job.stage.StageBuilder;
 import io.polyband.job.state.StateFormat;
 import io.polyband.record.Cost;
 import io.polyband.record.Stats;
+import io.polyband.record.WebhookCounts;
 import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
 import java.util.List;
+import java.util.Objects;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerializer;
@@ -47,7 +49,8 @@ public final class ReportOperator extends Stage<Outgoing> {
             DataStream<ClockNews> clock,
             DataStream<Counts> counts,
             DataStream<Void> delivered,
-            DataStream<Effort> efforts) {}
+            DataStream<Effort> efforts,
+            DataStream<WebhookCounts> webhook) {}
 
     private final KafkaSettings kafka;
     private final String results;
@@ -60,6 +63,8 @@ public final class ReportOperator extends Stage<Outgoing> {
     private Effort effort = Effort.NONE;
     private long statementsOfThisRun;
     private @Nullable Stats published;
+    private @Nullable WebhookCounts webhook;
+    private volatile long lastTickAt;
 
     private ReportOperator(StreamOperatorParameters<Outgoing> parameters, KafkaSettings kafka, String results) {
         super(parameters);
@@ -69,6 +74,7 @@ public final class ReportOperator extends Stage<Outgoing> {
         epochInput(this::hearFilter);
         input((long epoch, Void none) -> {}, epoch -> standings.delivered(epoch));
         input((Effort more) -> effort = effort.plus(more));
+        input((WebhookCounts counts) -> webhook = counts);
     }
 
     public static SingleOutputStreamOperator<Outgoing> add(KafkaSettings kafka, String job, Inputs from) {
@@ -80,6 +86,7 @@ public final class ReportOperator extends Stage<Outgoing> {
                 .from(from.counts().global())
                 .from(from.delivered().global())
                 .from(from.efforts().global())
+                .from(from.webhook().global())
                 .build()
                 .forceNonParallel();
     }
@@ -107,6 +114,8 @@ public final class ReportOperator extends Stage<Outgoing> {
             long time = readable.time();
             return time == TickClock.NONE ? 0 : System.currentTimeMillis() - time;
         });
+        lastTickAt = now();
+        own.gauge("quietMs", () -> System.currentTimeMillis() - lastTickAt);
         ReadableCheck opened = new ReadableCheck(kafka, results);
         check = opened;
         every(CHECK_MS, () -> {
@@ -148,6 +157,7 @@ public final class ReportOperator extends Stage<Outgoing> {
 
     private void hearFilter(long epoch, Counts counts) {
         standings.accept(epoch, counts);
+        lastTickAt = counts.totals().ticks() > 0 ? now() : lastTickAt;
         statementsOfThisRun += counts.totals().refreshes() + counts.totals().notices();
     }
 
@@ -160,7 +170,8 @@ public final class ReportOperator extends Stage<Outgoing> {
                 || !published.totals().equals(totals)
                 || !published.cost().equals(cost)
                 || published.time() != readable.time()
-                || published.resting() != resting;
+                || published.resting() != resting
+                || !Objects.equals(published.webhook(), webhook);
         if (age >= (changed ? CHANGED_MS : UNCHANGED_MS)) {
             published = new Stats(
                     totals,
@@ -170,7 +181,9 @@ public final class ReportOperator extends Stage<Outgoing> {
                     readable.time(),
                     resting,
                     current.run(),
-                    now());
+                    now(),
+                    Math.max(0, now() - lastTickAt),
+                    webhook);
             output.collect(new StreamRecord<>(new Outgoing("job", published.toJson())));
         }
     }

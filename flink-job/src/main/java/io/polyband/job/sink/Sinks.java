@@ -3,22 +3,37 @@ package io.polyband.job.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.polyband.config.Config;
+import io.polyband.provision.Rights;
 import io.polyband.topic.Clients;
 import io.polyband.topic.KafkaSettings;
 import io.polyband.topic.Topic;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.flink.api.connector.sink2.Sink;
 import org.apache.flink.connector.base.DeliveryGuarantee;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.DefaultKafkaDatasetIdentifier;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacet;
+import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacetProvider;
 import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
+import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Sinks for the job's topics. */
 public final class Sinks {
     /** The most that a broker allows by default. The connector's own default of an hour fails the job. */
     private static final Duration TRANSACTION_TIMEOUT = Duration.ofMinutes(15);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Sinks.class);
 
     private Sinks() {}
 
@@ -37,6 +52,14 @@ public final class Sinks {
         return sink(config, topic, "", DeliveryGuarantee.AT_LEAST_ONCE);
     }
 
+    /**
+     * Adds a sink with one writer. Reactive mode gives it more subtasks, and saved state forbids a maximum that would stop that, so all
+     * records are sent to the first.
+     */
+    public static void writeInOrder(String name, DataStream<Outgoing> records, Sink<Outgoing> sink) {
+        records.global().sinkTo(sink).name(name).uid(name).setParallelism(1);
+    }
+
     private static KafkaSink<Outgoing> sink(Config config, Topic topic, String suffix, DeliveryGuarantee guarantee) {
         String name = topic.of(config.name());
         return KafkaSink.<Outgoing>builder()
@@ -47,17 +70,42 @@ public final class Sinks {
                                 Long.toString(TRANSACTION_TIMEOUT.toMillis()))))
                 .setDeliveryGuarantee(guarantee)
                 .setTransactionalIdPrefix(name + suffix)
+                .setTransactionNamingStrategy(
+                        guarantee == DeliveryGuarantee.EXACTLY_ONCE
+                                ? naming(config, name)
+                                : TransactionNamingStrategy.DEFAULT)
                 .setRecordSerializer(new ToTopic(name))
                 .build();
+    }
+
+    /** A pool of transactional ids needs the broker to list the open transactions, which a job that may only write cannot ask. */
+    private static TransactionNamingStrategy naming(Config config, String topic) {
+        if (Rights.seesTransactions(config.kafka(), topic)) {
+            return TransactionNamingStrategy.POOLING;
+        }
+        LOG.warn(
+                "The broker does not tell the open transactions on {}, so each checkpoint takes a new transactional id. Let the job read that topic.",
+                topic);
+        return TransactionNamingStrategy.INCREMENTING;
     }
 
     /** Leaves the Kafka timestamp to the producer: an old event time would have retention delete the record at once. */
     public static ProducerRecord<byte[], byte[]> toTopic(String topic, Outgoing record) {
         String key = record.key();
-        return new ProducerRecord<>(topic, key == null ? null : key.getBytes(UTF_8), record.value());
+        return new ProducerRecord<>(
+                Objects.requireNonNullElse(record.topic(), topic),
+                key == null ? null : key.getBytes(UTF_8),
+                record.value());
     }
 
-    private record ToTopic(String topic) implements KafkaRecordSerializationSchema<Outgoing> {
+    private record ToTopic(String topic)
+            implements KafkaRecordSerializationSchema<Outgoing>, KafkaDatasetFacetProvider {
+        /** Tells the sink where to look for transactions that were left open. */
+        @Override
+        public Optional<KafkaDatasetFacet> getKafkaDatasetFacet() {
+            return Optional.of(new DefaultKafkaDatasetFacet(DefaultKafkaDatasetIdentifier.ofTopics(List.of(topic))));
+        }
+
         @Override
         public ProducerRecord<byte[], byte[]> serialize(Outgoing record, KafkaSinkContext context, @Nullable Long ts) {
             return toTopic(topic, record);

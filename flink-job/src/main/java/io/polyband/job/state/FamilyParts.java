@@ -25,6 +25,11 @@ import java.util.stream.DoubleStream;
 
 /** The pieces of state that format 4 brought: whole queries, the catalog, rows and summaries. See {@link Parts}. */
 final class FamilyParts {
+    /** An alert's flags. Format 4 has only the first. */
+    private static final int JUDGES_STALE = 1;
+
+    private static final int HOLD_FOLLOWS = 2;
+
     private FamilyParts() {}
 
     static void writeChange(QueryChange change, DataOutput out) throws IOException {
@@ -141,14 +146,7 @@ final class FamilyParts {
                 readText(in),
                 new Bound(in.readDouble(), in.readDouble()),
                 readOptional(Parts::readText, in),
-                readList(
-                        from -> new Alert(
-                                readText(from),
-                                from.readBoolean(),
-                                from.readDouble(),
-                                readOptional(Parts::readText, from),
-                                from.readBoolean()),
-                        in),
+                readList(FamilyParts::readAlert, in),
                 readOptional(Parts::readText, in),
                 readOptional(FamilyParts::readFrom, in),
                 readOptional(FamilyParts::readPeriods, in),
@@ -160,7 +158,23 @@ final class FamilyParts {
         out.writeBoolean(alert.above());
         out.writeDouble(alert.threshold());
         writeOptional(alert.formula(), Parts::writeText, out);
-        out.writeBoolean(alert.judgesStale());
+        out.writeByte((alert.judgesStale() ? JUDGES_STALE : 0) | HOLD_FOLLOWS);
+        out.writeLong(alert.holdMs());
+    }
+
+    private static Alert readAlert(DataInput in) throws IOException {
+        String name = readText(in);
+        boolean above = in.readBoolean();
+        double threshold = in.readDouble();
+        String formula = readOptional(Parts::readText, in);
+        int flags = in.readByte();
+        return new Alert(
+                name,
+                above,
+                threshold,
+                formula,
+                (flags & JUDGES_STALE) != 0,
+                (flags & HOLD_FOLLOWS) != 0 ? in.readLong() : 0);
     }
 
     private static void writeFrom(From from, DataOutput out) throws IOException {

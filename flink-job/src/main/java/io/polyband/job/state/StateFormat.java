@@ -1,5 +1,6 @@
 package io.polyband.job.state;
 
+import io.polyband.alert.Announcer;
 import io.polyband.delivery.Totals;
 import io.polyband.epoch.Catalog;
 import io.polyband.epoch.Sequencer;
@@ -7,6 +8,7 @@ import io.polyband.filter.Band;
 import io.polyband.filter.Doubt;
 import io.polyband.filter.FilterTimes;
 import io.polyband.filter.ItemSnapshot;
+import io.polyband.job.sink.Outgoing;
 import io.polyband.plan.SavedQuery;
 import io.polyband.query.QueryChange;
 import io.polyband.summary.Account;
@@ -23,7 +25,7 @@ import org.apache.flink.core.memory.DataOutputSerializer;
 
 /** How one kind of state is stored: as bytes that start with the format's version. Every later version must still read them. */
 public final class StateFormat<T> {
-    private static final int VERSION = 4;
+    private static final int VERSION = 5;
 
     /** The oldest format that the same operators wrote. Those before it are read by the upgrade. */
     private static final int OLDEST = 3;
@@ -49,6 +51,13 @@ public final class StateFormat<T> {
             in -> Parts.readList(FamilyParts::readRow, in));
     public static final StateFormat<Account> ACCOUNT =
             new StateFormat<>(FamilyParts::writeAccount, FamilyParts::readAccount);
+
+    public static final StateFormat<Announcer.Saved> ALERTS =
+            new StateFormat<>(AlertParts::writeAlerts, AlertParts::readAlerts);
+    public static final StateFormat<List<Outgoing>> OUTBOX =
+            new StateFormat<>(AlertParts::writeOutbox, AlertParts::readOutbox);
+    public static final StateFormat<TopicPosition> POSITION =
+            new StateFormat<>(AlertParts::writePosition, AlertParts::readPosition);
 
     private final Parts.Writer<T> writer;
     private final Parts.Reader<T> reader;
@@ -79,7 +88,7 @@ public final class StateFormat<T> {
     public T read(byte[] bytes) throws IOException {
         DataInputDeserializer in = new DataInputDeserializer(bytes);
         int version = in.readUnsignedByte();
-        if (version != VERSION && version != OLDEST) {
+        if (version > VERSION || version < OLDEST) {
             throw new IOException("the saved state has format " + version + ", which needs a later Polyband");
         }
         return (version == OLDEST ? oldestReader : reader).read(in);

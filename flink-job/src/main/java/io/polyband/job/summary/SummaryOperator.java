@@ -22,10 +22,7 @@ import org.apache.flink.api.common.typeutils.base.array.BytePrimitiveArraySerial
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
 import org.apache.flink.streaming.api.datastream.DataStream;
-import org.apache.flink.streaming.api.operators.AbstractStreamOperator;
-import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.StreamOperatorParameters;
-import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Hosts a {@link Summarizer} for each lane. A lane's claims all come from one shard, in order, so it needs no epochs. */
@@ -44,14 +41,13 @@ public final class SummaryOperator extends Stage<Outgoing> {
     }
 
     public static DataStream<Outgoing> add(Lanes lanes, DataStream<Claims> claims) {
-        DataStream<Claims> quiet = claims.transform("claims", claims.getType(), new WithoutEpochs())
-                .uid("claims");
+
         return new StageBuilder<>(
                         "summarise",
                         Outgoing.class,
                         new OperatorFactory<Outgoing>(
                                 SummaryOperator.class, parameters -> new SummaryOperator(parameters, lanes)))
-                .byLane(quiet, lanes, Claims::lane)
+                .byLane(claims, lanes, Claims::lane)
                 .buildKeyed("summarise", lanes);
     }
 
@@ -91,19 +87,5 @@ public final class SummaryOperator extends Stage<Outgoing> {
         }
         claims.claims().forEach(summarizer::accept);
         summarizer.pass(claims.time());
-    }
-
-    /** Keeps the epochs off the network, so that the stage costs nothing in a job without summaries. */
-    private static final class WithoutEpochs extends AbstractStreamOperator<Claims>
-            implements OneInputStreamOperator<Claims, Claims> {
-        private static final long serialVersionUID = 1L;
-
-        @Override
-        public void processElement(StreamRecord<Claims> element) {
-            output.collect(element);
-        }
-
-        @Override
-        public void processWatermark(Watermark mark) {}
     }
 }

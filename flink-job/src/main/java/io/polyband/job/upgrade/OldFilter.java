@@ -6,6 +6,7 @@ import io.polyband.epoch.Inheritance;
 import io.polyband.epoch.Sequencer;
 import io.polyband.epoch.Start;
 import io.polyband.filter.Filter;
+import io.polyband.filter.FilterSettings;
 import io.polyband.filter.FilterTimes;
 import io.polyband.filter.ItemSnapshot;
 import io.polyband.filter.Statement;
@@ -159,7 +160,7 @@ public final class OldFilter extends AbstractStreamOperator<QueryNews>
 
     /** The items of the current lane, as of {@code clock}. */
     private List<ItemSnapshot> catchUp(FilterTimes times, long clock, List<Statement> said) throws Exception {
-        Filter filter = new Filter(new Filter.Settings(settings.silences(), 0, Filter.NEVER), said::add);
+        Filter filter = new Filter(new FilterSettings(settings.silences(), 0, Filter.NEVER), said::add);
         filter.restore(times);
         for (byte[] saved : itemState.values()) {
             ItemSnapshot item = new OldState(saved).item();

@@ -2,7 +2,6 @@ package io.polyband.job.view;
 
 import io.polyband.view.lookup.RateLimiter;
 import java.io.IOException;
-import java.io.Serializable;
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FileSystem;
@@ -14,11 +13,10 @@ import org.slf4j.LoggerFactory;
  * Keeps a view's rate limiter beside the job's checkpoints. A checkpoint alone would forget the requests made after it,
  * and so refill the limit at every crash.
  */
-public final class LimiterFile implements Serializable {
+public final class LimiterFile {
     /** The folder among the checkpoints that holds these files. It must outlive every run of the job. */
     public static final String FOLDER = "rate-limits";
 
-    private static final long serialVersionUID = 1L;
     private static final Logger LOG = LoggerFactory.getLogger(LimiterFile.class);
 
     private final Path file;

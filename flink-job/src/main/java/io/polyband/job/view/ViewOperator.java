@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.operators.MailboxExecutor;
@@ -31,6 +32,7 @@ import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.base.IntSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
+import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -61,7 +63,11 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     private static final double LOOKUP_SHARE = 0.95;
 
     private final ViewSettings settings;
-    private final @Nullable LimiterFile limiterFile;
+    private final String job;
+    private final @Nullable String checkpointFolder;
+
+    /** Without a file, which needs a folder for checkpoints, a restart counts the whole rate limit as just spent. */
+    private transient @Nullable LimiterFile limiterFile;
 
     private transient @Nullable MailboxExecutor mailbox;
     private transient ListState<byte[]> header;
@@ -80,10 +86,11 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     /** The latest window on which budget has been spent. It gets no more after a restore. */
     private transient long spentOn;
 
-    /** Without a file, which needs a folder for checkpoints, a restart counts the whole rate limit as just spent. */
-    ViewOperator(ViewSettings settings, @Nullable LimiterFile limiterFile) {
+    /** If the host that submits the job knows no folder for checkpoints, the TaskManager's is taken. */
+    ViewOperator(ViewSettings settings, String job, @Nullable String checkpointFolder) {
         this.settings = settings;
-        this.limiterFile = limiterFile;
+        this.job = job;
+        this.checkpointFolder = checkpointFolder;
     }
 
     @Override
@@ -113,6 +120,14 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         for (byte[] saved : header.get()) {
             restore(Stored.input(saved));
         }
+        limiterFile = Optional.ofNullable(checkpointFolder)
+                .or(() -> getContainingTask()
+                        .getEnvironment()
+                        .getTaskManagerInfo()
+                        .getConfiguration()
+                        .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY))
+                .map(folder -> new LimiterFile(folder, job, settings.id()))
+                .orElse(null);
         if (limiterFile != null) {
             limiterFile.restore(limiter, now());
         } else if (context.isRestored() || getRuntimeContext().getTaskInfo().getAttemptNumber() > 0) {

@@ -88,7 +88,10 @@ public final class ViewPipeline {
                 .setMaxParallelism(Lanes.FIRST.count());
         ClockFeedback.connect(name("feedback"), counted, source);
         SingleOutputStreamOperator<Outgoing> enriched = counted.keyBy(input -> id, Types.STRING)
-                .transform(name("evaluate"), TypeInformation.of(Outgoing.class), new ViewOperator(view, limiterFile()))
+                .transform(
+                        name("evaluate"),
+                        TypeInformation.of(Outgoing.class),
+                        new ViewOperator(view, config.name(), checkpointFolder()))
                 .uid(name("evaluate"))
                 .forceNonParallel();
 
@@ -103,7 +106,7 @@ public final class ViewPipeline {
 
     /** One writer keeps an evaluation's rows ahead of its closing record. */
     private void write(String step, DataStream<Outgoing> records, Sink<Outgoing> sink) {
-        records.sinkTo(sink).name(name(step)).uid(name(step)).setParallelism(1);
+        Sinks.writeInOrder(name(step), records, sink);
     }
 
     private TickSource source() {
@@ -119,10 +122,9 @@ public final class ViewPipeline {
         return TickSource.ofEvents(config, events.topic(), start, lateness, format);
     }
 
-    private @Nullable LimiterFile limiterFile() {
+    private @Nullable String checkpointFolder() {
         return env.getConfiguration()
                 .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY)
-                .map(folder -> new LimiterFile(folder, config.name(), view.id()))
                 .orElse(null);
     }
 

@@ -4,19 +4,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.polyband.cli.dashboard.Dashboard;
+import io.polyband.config.Config;
 import io.polyband.feed.BandRecord;
+import io.polyband.it.Browser;
 import io.polyband.it.ChildJvm;
 import io.polyband.it.JobTopics;
 import io.polyband.it.MarketFeed;
 import io.polyband.it.Promise;
+import io.polyband.it.RestApi;
 import io.polyband.it.SaslBroker;
 import io.polyband.record.Stats;
 import io.polyband.topic.Topic;
+import io.polyband.view.lookup.LoopbackServer;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -32,25 +40,52 @@ class ClusterTest {
     static Path folder;
 
     private static SaslBroker broker;
-    private static FlinkCluster cluster;
+    private static Distribution distribution;
+    private static Distribution.Node cluster;
+    private static RestApi rest;
+    private static LoopbackServer tokens;
 
     @BeforeAll
     static void start() throws IOException {
         JobJar.assumeBuilt();
         broker = new SaslBroker(folder.resolve("kafka"));
-        cluster = new FlinkCluster(folder.resolve("flink"));
+        tokens = new LoopbackServer();
+        distribution = new Distribution(folder.resolve("flink"));
+        rest = new RestApi("127.0.0.1", ChildJvm.freePort());
+        cluster = distribution.node(
+                "conf",
+                List.of(),
+                """
+        jobmanager.rpc.address: 127.0.0.1
+        jobmanager.bind-host: 127.0.0.1
+        jobmanager.rpc.port: %d
+        rest.address: 127.0.0.1
+        rest.bind-address: 127.0.0.1
+        rest.port: %d
+        taskmanager.host: 127.0.0.1
+        taskmanager.bind-host: 127.0.0.1
+        heartbeat.interval: 500ms
+        heartbeat.timeout: 3min
+        execution.checkpointing.dir: %s
+        """.formatted(
+                                ChildJvm.freePort(),
+                                rest.port(),
+                                folder.resolve("checkpoints").toUri()),
+                "-Dorg.apache.kafka.sasl.oauthbearer.allowed.urls=" + tokens.url());
+        cluster.startJobManager();
     }
 
     @AfterEach
     void endTheJobsAndSearchTheLogsForThePassword() throws IOException, InterruptedException {
-        cluster.rest().cancelAll();
-        cluster.assertNoProcessLogged(broker.password());
+        rest.cancelAll();
+        distribution.assertNoProcessLogged(broker.password());
     }
 
     @AfterAll
     static void stop() {
-        if (cluster != null) {
-            cluster.close();
+        if (distribution != null) {
+            distribution.close();
+            tokens.close();
         }
         if (broker != null) {
             broker.close();
@@ -79,8 +114,7 @@ class ClusterTest {
                     jobs.forEach(Promise::assertKept);
                     assertMetricsAgree(plain);
                     for (String name : List.of("plain", "once")) {
-                        assertThat(cluster.rest().restores(cluster.rest().idOf(name)))
-                                .isPositive();
+                        assertThat(rest.restores(rest.idOf(name))).isPositive();
                     }
                     assertThat(second.output()).contains("sasl.jaas.config = [hidden]");
                 }
@@ -99,7 +133,7 @@ class ClusterTest {
         assertThat(refused.awaitExit()).isNotZero();
         assertThat(refused.output()).contains("bands.solver is joptimizer, but", "Flink's lib folder");
 
-        cluster.addToLib(JobJar.JOPTIMIZER);
+        distribution.addToLib(JobJar.JOPTIMIZER);
 
         try (ChildJvm taskManager = cluster.startTaskManager();
                 JobTopics topics = new JobTopics(broker.read(file))) {
@@ -117,12 +151,66 @@ class ClusterTest {
         }
     }
 
+    @Test
+    void aLoginHandlerInItsOwnJarFetchesTokensAndTheDashboardShowsTheJob() throws IOException {
+        tokens.answer(200, "{\"access_token\":\"" + SaslBroker.TOKEN + "\"}");
+        Path handler = folder.resolve("handler.jar");
+        String entry = OwnLogin.class.getName().replace('.', '/') + ".class";
+        try (JarOutputStream jar = new JarOutputStream(Files.newOutputStream(handler));
+                InputStream compiled = OwnLogin.class.getResourceAsStream("/" + entry)) {
+            jar.putNextEntry(new JarEntry(entry));
+            compiled.transferTo(jar);
+        }
+        Config config = broker.read(write("oauth", MarketFeed.CONFIG, ""));
+        Path file = Files.writeString(
+                folder.resolve("tokens.yaml"),
+                MarketFeed.CONFIG
+                        + """
+            name: oauth
+            kafka:
+              bootstrap-servers: %s
+              properties:
+                security.protocol: SASL_PLAINTEXT
+                sasl.mechanism: OAUTHBEARER
+                sasl.login.callback.handler.class: %s
+                sasl.oauthbearer.token.endpoint.url: %s
+                sasl.oauthbearer.client.credentials.client.id: polyband
+                sasl.oauthbearer.client.credentials.client.secret: ${KAFKA_PASSWORD}
+                sasl.jaas.config: org.apache.kafka.common.security.oauthbearer.OAuthBearerLoginModule required;
+            """.formatted(config.kafka().bootstrapServers(), OwnLogin.class.getName(), tokens.url()));
+        try (Browser browser = new Browser();
+                ChildJvm taskManager = cluster.startTaskManager();
+                JobTopics topics = new JobTopics(config);
+                Dashboard dashboard = Dashboard.start(config, 0)) {
+            assertSucceeds(cluster.flink(
+                    SaslBroker.environment(broker.password()),
+                    "run",
+                    "-d",
+                    "-C",
+                    handler.toUri().toString(),
+                    JobJar.PATH.toString(),
+                    file.toString()));
+            try (MarketFeed feed = new MarketFeed(topics)) {
+                browser.open(dashboard.address());
+                browser.awaitText("#ok", "4 of 4");
+                browser.awaitText("#parts", "AAPL");
+                topics.awaitProgress();
+                feed.pause();
+                Promise.assertKept(topics);
+            }
+
+            assertThat(browser.complaints()).isEmpty();
+            assertThat(taskManager.output()).contains("Successfully logged in").doesNotContain(SaslBroker.TOKEN);
+            assertThat(rest.restores(rest.idOf("oauth"))).isZero();
+        }
+    }
+
     private static void assertMetricsAgree(JobTopics topics) throws IOException {
         topics.sendRaw(Topic.TICKS, "AAPL", "not a tick".getBytes(UTF_8));
         Stats stats = topics.awaitRest();
-        String job = cluster.rest().idOf(topics.config().name());
+        String job = rest.idOf(topics.config().name());
         await().atMost(JobTopics.PATIENCE).ignoreExceptions().untilAsserted(() -> {
-            Map<String, Double> metrics = cluster.rest().metrics(job);
+            Map<String, Double> metrics = rest.metrics(job);
             assertThat(metrics)
                     .containsEntry("ticks", (double) stats.totals().ticks())
                     .containsEntry("deadLetters", 1.0)

@@ -30,6 +30,7 @@ class JobJarTest {
                 "kotlin/",
                 "org/intellij/lang/annotations/",
                 "org/jetbrains/annotations/",
+                "org/jose4j/",
                 "org/postgresql/",
                 "org/checkerframework/",
                 "org/jspecify/");

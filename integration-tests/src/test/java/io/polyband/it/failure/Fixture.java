@@ -11,6 +11,7 @@ import io.polyband.it.RunningJob;
 import io.polyband.it.SharedBroker;
 import io.polyband.it.TopicAdmin;
 import io.polyband.topic.Topic;
+import io.polyband.view.lookup.LoopbackServer;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -43,14 +44,27 @@ final class Fixture {
             tables: [{id: holdings, file: "%s", key: [account, item]}]
             """;
 
+    /** From format 5 on, so does this. At the savepoint one verdict has been announced, and one has held for 2 of its 3 seconds. */
+    static final String ALERTS = """
+              - {id: level, expression: x, bound: 0.01, alerts: [{name: up, above: 101.1}, {name: held, above: 104.6, for: 3s}]}
+            """;
+
+    /** It has taken no change by then. */
+    static final String WEBHOOK = "alerts: {webhook: {url: '%s'}}\n";
+
     private Fixture() {}
 
     /** Writes a savepoint in today's format to the folder that the argument names. The job takes that folder's name. */
     public static void main(String[] args) throws IOException {
         Path folder = Path.of(args[0]);
+        LoopbackServer hook = new LoopbackServer();
+        hook.answer(503, "");
         Path holdings =
                 Files.writeString(Files.createTempFile("holdings", ".csv"), "account,item,quantity\nA,once,3\nB,x,2\n");
-        Config config = config(folder.getFileName().toString(), FAMILIES.formatted(holdings), "ticks.idle-after=1h");
+        Config config = config(
+                folder.getFileName().toString(),
+                ALERTS + FAMILIES.formatted(holdings) + WEBHOOK.formatted(hook.url()),
+                "ticks.idle-after=1h");
         try (JobTopics topics = new JobTopics(config)) {
             // A query that came after the ticks would wait for a clock that no longer moves.
             topics.sendRaw(Topic.QUERIES, "live", LIVE_QUERY);
@@ -59,7 +73,9 @@ final class Fixture {
                 topics.awaitStats(
                         stats -> stats.totals().ticks() == topics.ticks().size());
                 topics.awaitResult("live", Result::hasValue);
-                topics.awaitStats(stats -> stats.bandUpdates() > 0);
+                topics.awaitStats(stats -> stats.bandUpdates() > 0
+                        && stats.webhook() != null
+                        && stats.webhook().failures() > 0);
                 Path saved = Path.of(URI.create(job.flink().stopWithSavepoint()));
                 // State this small lies wholly in the one file, which can therefore be moved anywhere.
                 copy(saved, folder, config, (text, id, placeholder) -> text.replace(id, placeholder));

@@ -45,7 +45,7 @@ class LostTicksTest {
     @ParameterizedTest
     @ValueSource(ints = {4, 1})
     void aTopicMadeAnewIsReadFromItsStartAndQueriesAreStaleUntilTheirItemsTick(int partitions) {
-        RestApi rest = new RestApi(ChildJvm.freePort());
+        RestApi rest = new RestApi("127.0.0.1", ChildJvm.freePort());
         Config config = SharedBroker.config(
                 QUERIES, "flink.rest.bind-port=" + rest.port(), "flink.metrics.fetcher.update-interval=200ms");
         runAndSave(config);

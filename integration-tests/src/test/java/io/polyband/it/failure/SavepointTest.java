@@ -143,7 +143,7 @@ class SavepointTest {
 
     @Test
     void resultsThatWereSavedButNotYetCommittedAreCommittedByTheRestore() throws IOException, InterruptedException {
-        RestApi rest = new RestApi(ChildJvm.freePort());
+        RestApi rest = new RestApi("127.0.0.1", ChildJvm.freePort());
         Config config = SharedBroker.config(
                 MarketFeed.CONFIG,
                 "kafka.delivery=exactly-once",
@@ -173,7 +173,7 @@ class SavepointTest {
 
     @Test
     void ticksThatRetentionDeletedUnreadAreReportedAndTheJobGoesOn() throws ExecutionException, InterruptedException {
-        RestApi rest = new RestApi(ChildJvm.freePort());
+        RestApi rest = new RestApi("127.0.0.1", ChildJvm.freePort());
         Config config = SharedBroker.config(
                 MarketFeed.CONFIG,
                 "kafka.properties.auto.offset.reset=latest",

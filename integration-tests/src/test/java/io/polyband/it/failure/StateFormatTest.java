@@ -13,6 +13,7 @@ import io.polyband.it.JobTopics;
 import io.polyband.it.Promise;
 import io.polyband.it.RunningJob;
 import io.polyband.topic.Topic;
+import io.polyband.view.lookup.LoopbackServer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,13 @@ class StateFormatTest {
     private static final Path KEPT = Path.of("src/test/savepoints");
 
     @ParameterizedTest
-    @CsvSource({"format-1, fixture", "format-2, format-2", "format-3, format-3", "format-4, format-4"})
+    @CsvSource({
+        "format-1, fixture",
+        "format-2, format-2",
+        "format-3, format-3",
+        "format-4, format-4",
+        "format-5, format-5"
+    })
     void aKeptSavepointStillOpensWithItsValuesWaitingTicksAndLiveQueries(
             String format, String name, @TempDir Path savepoint)
             throws ExecutionException, InterruptedException, IOException {
@@ -90,6 +97,46 @@ class StateFormatTest {
                                     assertThat(summary.at("/first/value").asDouble())
                                             .isEqualTo(200);
                                 }));
+                assertThat(job.flink().checkHealth()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void keptVerdictsTheirWaitsAndTheWebhooksPositionStillOpen(@TempDir Path folder)
+            throws ExecutionException, InterruptedException, IOException {
+        Path savepoint = folder.resolve("savepoint");
+        try (EmbeddedKafka own = EmbeddedKafka.start(folder.resolve("kafka"), 0);
+                LoopbackServer hook = new LoopbackServer();
+                JobTopics topics = new JobTopics(Fixture.config(
+                                "format-5",
+                                Fixture.ALERTS + Fixture.WEBHOOK.formatted(hook.url()),
+                                "flink.execution.state-recovery.path=" + savepoint.toUri())
+                        .withBootstrapServers(own.address()))) {
+            hook.answer(204, "");
+            Fixture.unpack(KEPT.resolve("format-5"), savepoint, topics.config());
+            topics.sendRaw(Topic.QUERIES, "placeholder", null);
+            topics.sendRow(
+                    "format-5.alerts",
+                    "level",
+                    "{'id':'unposted','query':'level','alert':'up','verdict':'yes','ts':1}");
+            Fixture.send(topics, 0, Fixture.SAVED_STEPS);
+            topics.deleteTicks();
+            Fixture.send(topics, Fixture.SAVED_STEPS, 2 * Fixture.SAVED_STEPS);
+
+            try (RunningJob job = RunningJob.start(topics.config())) {
+                await().atMost(JobTopics.PATIENCE)
+                        .pollInSameThread()
+                        .untilAsserted(() -> assertThat(topics.json("alerts"))
+                                .filteredOn(
+                                        change -> change.path("query").asText().equals("level"))
+                                .extracting(change -> change.path("alert").asText() + " " + change.path("ts"))
+                                .containsExactly("up 1", "held " + (Fixture.START + 1_900)));
+                await().atMost(JobTopics.PATIENCE)
+                        .until(() -> hook.requests().stream()
+                                .anyMatch(post -> post.headers()
+                                        .getFirst("Idempotency-Key")
+                                        .contains("unposted")));
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
         }

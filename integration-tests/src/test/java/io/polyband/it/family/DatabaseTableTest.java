@@ -1,7 +1,7 @@
 package io.polyband.it.family;
 
-import static io.polyband.it.family.FamilyJob.awaitStatus;
-import static io.polyband.it.family.FamilyJob.awaitValue;
+import static io.polyband.it.JobFile.awaitStatus;
+import static io.polyband.it.JobFile.awaitValue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -10,6 +10,7 @@ import io.debezium.engine.DebeziumEngine;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
+import io.polyband.it.JobFile;
 import io.polyband.it.JobTopics;
 import io.polyband.it.RunningJob;
 import io.polyband.it.SharedBroker;
@@ -47,7 +48,7 @@ class DatabaseTableTest {
     void aPolledTableFollowsTheDatabaseAndIsStaleWhileThatIsAway() throws IOException, SQLException {
         try (LocalPostgres database = new LocalPostgres()) {
             database.execute(SCHEMA);
-            Config config = FamilyJob.in(
+            Config config = JobFile.in(
                             folder, QUERIES + """
                     tables:
                       - id: positions
@@ -78,7 +79,7 @@ class DatabaseTableTest {
     /** The database's key is not the table's, it logs no old rows, and its decimals come as Base64 with a schema. */
     @Test
     void aTableFollowsDebezium() throws IOException, SQLException, ExecutionException, InterruptedException {
-        Config config = FamilyJob.in(
+        Config config = JobFile.in(
                         folder,
                         QUERIES + "tables: [{id: positions, topic: NAME.public.positions, key: [account, symbol]}]")
                 .config();

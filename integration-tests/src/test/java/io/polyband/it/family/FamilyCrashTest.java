@@ -10,6 +10,7 @@ import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Filter;
 import io.polyband.filter.Tick;
+import io.polyband.it.JobFile;
 import io.polyband.it.JobTopics;
 import io.polyband.it.RunningJob;
 import io.polyband.loop.Audit;
@@ -60,7 +61,7 @@ class FamilyCrashTest {
     @ParameterizedTest
     @ValueSource(strings = {"at-least-once", "exactly-once"})
     void resultsAndSummariesStayTrue(String delivery) throws IOException {
-        FamilyJob family = FamilyJob.in(folder, CONFIG);
+        JobFile family = JobFile.in(folder, CONFIG);
         String once = "kafka.delivery=" + delivery;
         Config config =
                 family.config(once, "flink.parallelism.default=2", "flink.execution.checkpointing.interval=500ms");
@@ -94,7 +95,7 @@ class FamilyCrashTest {
             Config fewer = family.config(once, "flink.parallelism.default=1");
             try (RunningJob job = RunningJob.startIn(
                     folder.resolve("data"), fewer.withQueries(fewer.queries().subList(0, 2)), false)) {
-                long run = FamilyJob.awaitStatus(topics, "power.p0", Result.Status.REMOVED)
+                long run = JobFile.awaitStatus(topics, "power.p0", Result.Status.REMOVED)
                         .run();
                 topics.awaitResult(
                         "nav.A", result -> result.run() == run && Math.abs(result.value() - 1_000) <= result.error());

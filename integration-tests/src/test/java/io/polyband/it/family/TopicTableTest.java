@@ -1,7 +1,7 @@
 package io.polyband.it.family;
 
-import static io.polyband.it.family.FamilyJob.awaitStatus;
-import static io.polyband.it.family.FamilyJob.awaitValue;
+import static io.polyband.it.JobFile.awaitStatus;
+import static io.polyband.it.JobFile.awaitValue;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -12,6 +12,7 @@ import io.polyband.config.ConfigFile;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
 import io.polyband.it.Command;
+import io.polyband.it.JobFile;
 import io.polyband.it.JobTopics;
 import io.polyband.it.Promise;
 import io.polyband.it.RunningJob;
@@ -39,7 +40,7 @@ class TopicTableTest {
 
     @Test
     void loadsTradesBadRowsAndLiveFamiliesAllShowInTheResults() throws IOException {
-        FamilyJob book = FamilyJob.in(folder, BOOK);
+        JobFile book = JobFile.in(folder, BOOK);
         Config config = book.config();
         String topic = config.name() + ".positions";
         assertThat(load(book, "A,X,USD,100", "A,Y,EUR,10", "B,X,USD,1").err()).contains("3 rows written, 0 deleted");
@@ -114,7 +115,7 @@ class TopicTableTest {
 
     @Test
     void aColumnThatTheTopicsRowsLackIsRefusedAtTheStart() throws IOException {
-        FamilyJob book = FamilyJob.in(folder, BOOK);
+        JobFile book = JobFile.in(folder, BOOK);
         load(book, "A,X,USD,100");
 
         assertThatThrownBy(() -> TableCheck.prepare(
@@ -122,7 +123,7 @@ class TopicTableTest {
                 .hasMessageContainingAll("configuration:7", "unknown column 'amount'");
     }
 
-    private Command load(FamilyJob book, String... rows) throws IOException {
+    private Command load(JobFile book, String... rows) throws IOException {
         Path file = Files.writeString(
                 folder.resolve("positions.csv"), "account,symbol,currency,quantity\n" + String.join("\n", rows));
         Command load = Command.run("table", "load", book.file(), "positions", file);

@@ -8,6 +8,7 @@ import io.polyband.definition.Definitions;
 import io.polyband.feed.RecipeRecord;
 import io.polyband.filter.Tick;
 import io.polyband.it.Command;
+import io.polyband.it.Programs;
 import io.polyband.publisher.Publisher;
 import io.polyband.topic.Topic;
 import java.io.IOException;

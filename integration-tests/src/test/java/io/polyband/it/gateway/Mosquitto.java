@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.polyband.it.ChildJvm;
 import io.polyband.it.JobTopics;
+import io.polyband.it.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

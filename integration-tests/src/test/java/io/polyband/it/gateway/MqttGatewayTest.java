@@ -7,6 +7,7 @@ import io.polyband.cli.gateway.Gateway;
 import io.polyband.device.DeviceNames;
 import io.polyband.filter.Tick;
 import io.polyband.it.ChildJvm;
+import io.polyband.it.Programs;
 import io.polyband.mqtt.MqttBroker;
 import io.polyband.mqtt.MqttConnection;
 import io.polyband.publisher.Publisher;

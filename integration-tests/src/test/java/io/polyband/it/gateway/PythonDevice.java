@@ -3,6 +3,7 @@ package io.polyband.it.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.polyband.it.Programs;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Map;

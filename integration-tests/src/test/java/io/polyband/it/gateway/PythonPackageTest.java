@@ -2,6 +2,7 @@ package io.polyband.it.gateway;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.polyband.it.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

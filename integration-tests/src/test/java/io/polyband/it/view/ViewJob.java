@@ -124,7 +124,7 @@ final class ViewJob implements AutoCloseable {
                 && record.get("view").asText().equals(view);
     }
 
-    private List<JsonNode> read(Topic topic) {
+    List<JsonNode> read(Topic topic) {
         if (flink != null) {
             assertThat(flink.checkHealth()).isEmpty();
         }

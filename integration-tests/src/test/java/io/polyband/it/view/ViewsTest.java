@@ -1,8 +1,13 @@
 package io.polyband.it.view;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.polyband.it.ChildJvm;
+import io.polyband.it.JobTopics;
+import io.polyband.it.RestApi;
+import io.polyband.it.SharedBroker;
 import io.polyband.topic.Topic;
 import io.polyband.view.lookup.LocalPostgres;
 import io.polyband.view.lookup.LoopbackServer;
@@ -11,13 +16,18 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.Test;
 
 /** Views in the real job, against a real broker, HTTP server and PostgreSQL. */
@@ -144,6 +154,61 @@ class ViewsTest {
             job.start();
             assertThat(job.awaitEnd("patient", START + 2 * MINUTE).get("rows").intValue())
                     .isEqualTo(1);
+        }
+    }
+
+    @Test
+    void inReactiveModeAViewsRowsStayInOrderAndLiveQueriesWork() {
+        try (LoopbackServer server = new LoopbackServer();
+                ViewJob job = job("view-reactive", view("v", "reactive", server, "1000/1s", "deadline: 1m"))) {
+            server.answer(200, BODY);
+            IntStream.range(0, 200).forEach(i -> job.mention(START + i / 20 * MINUTE, "u" + i % 30));
+            job.start("flink.scheduler-mode=reactive", "flink.parallelism.default=3");
+            job.send("view-reactive.queries", "live", "{\"expression\":\"x\",\"bound\":1}");
+            job.send("view-reactive.ticks", "x", "{\"item\":\"x\",\"value\":7}");
+
+            job.awaitEnd("v", START + 9 * MINUTE);
+            job.awaitRecord(Topic.RESULTS, result -> result.path("value").intValue() == 7);
+            assertThat(job.read(Topic.ENRICHED))
+                    .hasSizeGreaterThan(200)
+                    .isSortedAccordingTo(Comparator.<JsonNode>comparingLong(
+                                    record -> record.get("windowEnd").longValue())
+                            .thenComparing(record -> record.get("kind").asText().equals("end")));
+        }
+    }
+
+    @Test
+    void aViewWhoseTopicIsDeletedStopsAloneAndGoesOnWhenItIsBack() throws Exception {
+        int port = ChildJvm.freePort();
+        try (LoopbackServer server = new LoopbackServer();
+                ViewJob job = job(
+                        "view-deleted",
+                        view("gone", "deleted", server, "100/1s", "deadline: 1m")
+                                + view("other", "kept", server, "100/1s", "deadline: 1m"));
+                Admin admin = Admin.create(Map.of("bootstrap.servers", SharedBroker.address()))) {
+            server.answer(200, BODY);
+            job.start("flink.rest.bind-port=" + port);
+            job.mention(START, "a");
+            job.mention(START + MINUTE, "a");
+            job.awaitEnd("gone", START + MINUTE);
+
+            admin.deleteTopics(List.of("deleted-mentions")).all().get();
+            RestApi rest = new RestApi("127.0.0.1", port);
+            await().atMost(JobTopics.PATIENCE)
+                    .ignoreExceptions()
+                    .until(() -> rest.metrics(rest.idOf("view-deleted")).get("topicMissing") > 0);
+            LongStream.of(START, START + MINUTE)
+                    .forEach(ts -> job.send("kept-mentions", "a", "{\"user\":\"a\",\"ts\":" + ts + "}"));
+            job.awaitEnd("other", START + MINUTE);
+
+            admin.createTopics(List.of(new NewTopic("deleted-mentions", 1, (short) 1)))
+                    .all()
+                    .get();
+            job.awaitRecord(
+                    Topic.ENRICHED,
+                    () -> job.mention(START + 2 * MINUTE, "b"),
+                    end -> end.path("view").asText().equals("gone")
+                            && end.path("windowEnd").asLong() == START + 2 * MINUTE);
         }
     }
 

@@ -10,7 +10,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Reads how long a service wants to be left alone. A header that is junk, past or over a day ahead counts as absent. */
-final class PauseHeaders {
+public final class PauseHeaders {
     private static final long MAX_MILLIS = Duration.ofDays(1).toMillis();
     private static final List<String> PREFIXES = List.of("RateLimit-", "X-RateLimit-", "X-Rate-Limit-");
     private static final Pattern NUMBER = Pattern.compile("\\d{1,15}(\\.\\d+)?");
@@ -28,7 +28,7 @@ final class PauseHeaders {
     }
 
     /** The wait that {@code Retry-After} asks for, in milliseconds, or 0. */
-    static long retryAfter(HttpHeaders headers, long now) {
+    public static long retryAfter(HttpHeaders headers, long now) {
         return headers.firstValue("Retry-After")
                 .map(text -> millis(text, headers, now))
                 .orElse(0L);

@@ -1,4 +1,4 @@
-package io.polyband.it;
+package io.polyband.it.results;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +9,10 @@ import io.polyband.cli.dashboard.Dashboard;
 import io.polyband.config.Config;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
+import io.polyband.it.Browser;
+import io.polyband.it.JobTopics;
+import io.polyband.it.RunningJob;
+import io.polyband.it.SharedBroker;
 import io.polyband.topic.Topic;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -42,7 +46,7 @@ class DashboardTest {
             topics.send(new Tick("y", start, 20));
             topics.sendRaw(Topic.TICKS, "x", "<script>broken".getBytes(UTF_8));
 
-            browser.awaitText("#detail", "product", "ok", "200", "high: yes", "x*y", "bound 1%");
+            browser.awaitText("#detail", "product", "ok", "200", "high, above 150: yes", "x*y", "bound 1%");
             browser.awaitText("#items tbody", "absent", "x", "y", "±");
             browser.awaitText("#dead-letters", "JSON", "<script>broken");
             browser.awaitText("#dead-count", "1");
@@ -51,14 +55,14 @@ class DashboardTest {
             IntStream.range(0, 98).forEach(i -> topics.send(new Tick("x", later, 10 + i * 1e-6)));
             topics.send(new Tick("unused", later, 1));
             topics.send(new Tick("x", later + 1, 5));
-            browser.awaitText("#detail", "100.", "high: no");
+            browser.awaitText("#detail", "100.", "high, above 150: no");
             browser.awaitText("#saved-detail", "of 101 ticks");
             topics.awaitRest();
             browser.awaitText("#cost-detail", topics.results().size() + " results", " written");
             assertThat((Long) browser.run(SHADED_PIXELS)).isPositive();
 
             browser.find("#queries tbody tr:nth-child(2)").click();
-            browser.awaitText("#detail", "<img src=x>", "unknown", "(absent)");
+            browser.awaitText("#detail", "<img src=x>", "unknown", "no tick yet: absent");
             assertThat(browser.count("main img, main script")).isZero();
             assertThat(browser.complaints()).isEmpty();
             assertThat(job.flink().isRunning()).isTrue();

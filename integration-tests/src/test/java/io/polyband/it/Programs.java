@@ -1,4 +1,4 @@
-package io.polyband.it.gateway;
+package io.polyband.it;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,13 +15,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Other programs that tests need. A test is skipped on a machine without one, except in CI. */
-final class Programs {
-    static final Path REPOSITORY = Path.of("..").toAbsolutePath().normalize();
-    static final Path PYTHON_CLIENT = REPOSITORY.resolve("clients/python");
+public final class Programs {
+    public static final Path REPOSITORY = Path.of("..").toAbsolutePath().normalize();
+    public static final Path PYTHON_CLIENT = REPOSITORY.resolve("clients/python");
 
     private Programs() {}
 
-    static String find(String name) {
+    public static String find(String name) {
         Optional<Path> found = Stream.of((System.getenv("PATH") + ":/usr/sbin").split(File.pathSeparator, -1))
                 .map(folder -> Path.of(folder, name))
                 .filter(Files::isExecutable)
@@ -31,7 +31,7 @@ final class Programs {
     }
 
     /** A Python that can import these. */
-    static String python(String... modules) {
+    public static String python(String... modules) {
         String python = find("python3");
         for (String module : modules) {
             require(
@@ -46,7 +46,7 @@ final class Programs {
     }
 
     /** Runs a program that must succeed, and returns its output. */
-    static String run(Path folder, Object... command) {
+    public static String run(Path folder, Object... command) {
         Process process = start(
                 new ProcessBuilder(Stream.of(command).map(Object::toString).toList())
                         .directory(folder.toFile())
@@ -59,7 +59,7 @@ final class Programs {
     }
 
     /** Starts a process that does not outlive the tests. */
-    static Process start(ProcessBuilder builder) {
+    public static Process start(ProcessBuilder builder) {
         try {
             Process process = builder.start();
             Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
@@ -70,17 +70,22 @@ final class Programs {
     }
 
     /** Makes {@code own.pem} and {@code own.key} for 127.0.0.1. The certificate is its own authority. */
-    static void certify(Path folder) {
+    public static void certify(Path folder) {
+        certify(folder, "127.0.0.1");
+    }
+
+    /** The same for another address. */
+    public static void certify(Path folder, String address) {
         String options = "req -x509 -newkey rsa:2048 -nodes -days 2 -keyout own.key -out own.pem -subj /CN=test"
-                + " -addext subjectAltName=IP:127.0.0.1";
+                + " -addext subjectAltName=IP:" + address;
         run(
                 folder,
                 Stream.concat(Stream.of(find("openssl")), Stream.of(options.split(" ", -1)))
                         .toArray());
     }
 
-    private static void require(boolean present, String what) {
-        assumeTrue(present || System.getenv("CI") != null, what + " is not installed");
-        assertThat(present).as(what + " is installed").isTrue();
+    public static void require(boolean present, String what) {
+        assumeTrue(present || System.getenv("CI") != null, "this test needs " + what);
+        assertThat(present).as("CI has " + what).isTrue();
     }
 }

@@ -1,6 +1,5 @@
-package io.polyband.cli.study;
+package io.polyband.cli.shell;
 
-import io.polyband.cli.shell.Terminal;
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.MathContext;
@@ -10,20 +9,20 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** Aligned columns for a terminal. A heading that starts with {@code <} marks a column of text; others hold numbers. */
-final class TextTable {
+public final class TextTable {
     private final List<String> headings;
     private final List<List<String>> rows = new ArrayList<>();
 
-    TextTable(String... headings) {
+    public TextTable(String... headings) {
         this.headings = List.of(headings);
         rows.add(Stream.of(headings).map(heading -> heading.replace("<", "")).toList());
     }
 
-    void row(String... cells) {
+    public void row(String... cells) {
         rows.add(Stream.of(cells).map(Terminal::safe).toList());
     }
 
-    void print(PrintWriter out) {
+    public void print(PrintWriter out) {
         int[] widths = new int[headings.size()];
         for (List<String> row : rows) {
             for (int column = 0; column < widths.length; column++) {
@@ -42,16 +41,16 @@ final class TextTable {
         }
     }
 
-    static String count(long count) {
+    public static String count(long count) {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
-    static String percent(double share, int places) {
+    public static String percent(double share, int places) {
         return Double.isFinite(share) ? String.format(Locale.ROOT, "%." + places + "f%%", 100 * share) : "-";
     }
 
     /** A number rounded to significant digits, with an exponent only if it is very large or very small. */
-    static String number(double value, int digits) {
+    public static String number(double value, int digits) {
         if (!Double.isFinite(value)) {
             return "-";
         }

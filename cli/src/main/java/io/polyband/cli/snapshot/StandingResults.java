@@ -1,0 +1,146 @@
+package io.polyband.cli.snapshot;
+
+import static java.util.Objects.requireNonNull;
+
+import io.polyband.coordinator.Result;
+import io.polyband.query.Query;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes results in the order of their topic, and knows which of them stand at a {@link Moment}. That is each query's last to
+ * arrive of those up to the moment, unless a higher run arrived before it: a result that voided it would be a later such one. Not
+ * thread-safe.
+ */
+public final class StandingResults {
+    private static final Result.Fault LEFT_OVER =
+            new Result.Fault("an earlier run published this, and the one after it has not", List.of());
+    private static final Result.Fault NO_RESULT =
+            new Result.Fault("the query has no result at or before this time", List.of());
+
+    private static final class Account {
+        long run;
+        Snapshot.@Nullable Entry standing;
+    }
+
+    private final NavigableMap<String, Account> accounts = new TreeMap<>();
+
+    /** By query, the results beyond the moment, as they arrived. */
+    private final Map<String, List<Snapshot.Entry>> ahead = new HashMap<>();
+
+    private final Set<String> expected = new HashSet<>();
+    private final long horizon;
+    private Moment moment = Moment.NONE;
+
+    /**
+     * Results of a job with these queries in its file, which are listed even if they have none.
+     *
+     * @param horizon no later result will be asked for
+     */
+    public StandingResults(List<Query> file, long horizon) {
+        this.horizon = horizon;
+        file.stream().filter(query -> !query.isFamily()).map(Query::id).forEach(expected::add);
+        expected.forEach(id -> accounts.put(id, new Account()));
+    }
+
+    public void accept(Result result, byte[] record) {
+        Account account = accounts.computeIfAbsent(result.query(), query -> new Account());
+        if (result.run() != Result.NO_RUN && result.run() < account.run) {
+            return;
+        }
+        account.run = Math.max(account.run, result.run());
+        if (moment.covers(result, 0)) {
+            account.standing = new Snapshot.Entry(result, record);
+            ahead.remove(result.query());
+        } else if (result.ts() <= horizon) {
+            ahead.computeIfAbsent(result.query(), query -> new ArrayList<>(1)).add(new Snapshot.Entry(result, record));
+        }
+    }
+
+    public void moveTo(Moment next) {
+        moment = next;
+        ahead.forEach((query, entries) -> {
+            int last = lastCovered(entries, 0);
+            if (last >= 0) {
+                requireNonNull(accounts.get(query)).standing = entries.get(last);
+                entries.subList(0, last + 1).clear();
+            }
+        });
+        ahead.values().removeIf(List::isEmpty);
+    }
+
+    /** Whether a query of the file has no result yet. */
+    boolean lacksAny() {
+        return expected.stream()
+                .anyMatch(id -> requireNonNull(accounts.get(id)).standing == null && !ahead.containsKey(id));
+    }
+
+    /**
+     * The results at the moment, once all that the topic held by then have been taken. Empty while a restored run has gone back in
+     * time, and has not yet published the moment.
+     */
+    public Optional<Snapshot> snapshot() {
+        boolean early = moment.resting() && ahead.values().stream().anyMatch(entries -> lastCovered(entries, 1) >= 0);
+        long ts = moment.time() + (early ? 1 : 0);
+        Map<String, Snapshot.Entry> standing = new LinkedHashMap<>();
+        accounts.forEach((query, account) -> {
+            List<Snapshot.Entry> later = early ? ahead.getOrDefault(query, List.of()) : List.of();
+            int last = lastCovered(later, 1);
+            Snapshot.Entry entry = last >= 0 ? later.get(last) : account.standing;
+            if (entry != null || expected.contains(query)) {
+                standing.put(query, entry != null ? entry : without(query, ts));
+            }
+        });
+        long run = standing.values().stream()
+                .mapToLong(entry -> entry.result().run())
+                .max()
+                .orElse(Result.NO_RUN);
+        if (run < moment.run()
+                && standing.values().stream().anyMatch(entry -> entry.result().ts() > ts)) {
+            return Optional.empty();
+        }
+        return Optional.of(new Snapshot(
+                ts,
+                standing.values().stream()
+                        .filter(entry -> entry.result().status() != Result.Status.REMOVED
+                                && entry.result().ts() <= ts)
+                        .map(entry ->
+                                entry.result().run() < run && entry.result().hasValue()
+                                        ? Snapshot.Entry.of(entry.result().with(Result.Status.STALE, LEFT_OVER))
+                                        : entry)
+                        .toList()));
+    }
+
+    /** Lets go of the queries that have ended, for a reader that runs for long. */
+    public void forgetRemoved() {
+        accounts.entrySet().removeIf(query -> {
+            Snapshot.Entry standing = query.getValue().standing;
+            return standing != null
+                    && standing.result().status() == Result.Status.REMOVED
+                    && !ahead.containsKey(query.getKey())
+                    && !expected.contains(query.getKey());
+        });
+    }
+
+    private int lastCovered(List<Snapshot.Entry> entries, long more) {
+        int index = entries.size() - 1;
+        while (index >= 0 && !moment.covers(entries.get(index).result(), more)) {
+            index--;
+        }
+        return index;
+    }
+
+    private static Snapshot.Entry without(String query, long ts) {
+        return Snapshot.Entry.of(
+                new Result(query, ts, Result.Status.UNKNOWN, Double.NaN, Double.NaN, NO_RESULT, false, null, Map.of()));
+    }
+}

@@ -1,0 +1,5 @@
+/** The stage that finds out why an item has no tick. */
+@NullMarked
+package io.polyband.job.hint;
+
+import org.jspecify.annotations.NullMarked;
