@@ -1,11 +1,9 @@
 package io.polyband.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.polyband.cli.Main;
 import io.polyband.cli.market.Market;
-import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -14,7 +12,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -24,7 +21,7 @@ class ComparePageTest {
 
     @Test
     void aBrowserDrawsTheTableAndBothPlotsAndShowsAnIdAsText() throws IOException, InterruptedException {
-        assumeTrue(System.getenv("CI") != null || hasChromium(), "chromium is not on the PATH");
+        Programs.find("chromium");
         Path config = Files.writeString(
                 folder.resolve("queries.yaml"),
                 "queries: [{id: '</script><b>bold</b>', expression: SAP*EURUSD, bound: 0.1%}]");
@@ -41,9 +38,25 @@ class ComparePageTest {
         assertThat(drawn)
                 .contains(
                         "<th class=\"\">dual-dab</th>",
+                        "Set bands.policy to ",
                         "<th class=\"\">deadband ",
                         "<option>&lt;/script&gt;&lt;b&gt;bold&lt;/b&gt;</option>")
                 .containsPattern("(?s)value-plot.*<canvas.*true value.*message-plot.*<canvas");
+    }
+
+    @Test
+    void withAMistypedItemItSaysWhyThereIsNothingToChoose() throws IOException, InterruptedException {
+        Programs.find("chromium");
+        Path config = Files.writeString(folder.resolve("typo.yaml"), "queries: [{id: q, expression: APPL, bound: 1}]");
+        Path ticks = Files.writeString(folder.resolve("ticks.csv"), "ts,item,value\n2025-01-06T09:00:00Z,AAPL,1\n");
+        Path page = folder.resolve("page.html");
+
+        assertThat(Command.run("compare", config, "--ticks=" + ticks, "--html=" + page)
+                        .status())
+                .isZero();
+        assertThat(render(page).replaceAll("(?s)<(script|style).*?</\\1>", ""))
+                .contains("did you mean 'AAPL'?", "nothing to compare")
+                .doesNotContain("best");
     }
 
     /** The document as it is once its scripts have run. */
@@ -75,10 +88,5 @@ class ComparePageTest {
             browser.destroy();
         }
         return Files.readString(dump);
-    }
-
-    private static boolean hasChromium() {
-        return Stream.of(System.getenv("PATH").split(File.pathSeparator, -1))
-                .anyMatch(directory -> Files.isExecutable(Path.of(directory, "chromium")));
     }
 }

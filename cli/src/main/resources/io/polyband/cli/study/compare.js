@@ -16,23 +16,47 @@ function element(parent, tag, text = "", className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), {textContent: text, className}));
 }
 
+const records = score => score.messages + score.results;
+const label = score => isBaseline(score) ? `${score.policy} ${score.setting}` : score.policy;
+const kept = score => (score.outsideBound ?? score.violations) === 0 && (score.worstErrorInBounds ?? Infinity) <= 1 + 1e-6;
+const cheapest = (scores, cost) => scores.filter(kept).reduce((best, score) => best && cost(best) <= cost(score) ? best : score, null);
+
+/** Without a single value, every way has kept its bounds by saying nothing. */
+const hasValues = scores => scores.some(score => score.okShare > 0 && score.refreshes > 0 && score.worstQuery);
+
+function showAdvice({bound, scores}) {
+  const say = text => element(byId("advice"), "p", (bound == null ? "" : `Within ${bound}: `) + text);
+  const policies = scores.filter(score => !isBaseline(score));
+  const best = cheapest(policies, records);
+  if (!hasValues(scores) || !best) {
+    say(hasValues(scores) ? "No policy kept every bound. Try wider bounds, or a shorter delay." : "No query ever had a value, so there is nothing to compare.");
+    return;
+  }
+  const exact = policies.find(score => score.policy === "exact" && score !== best);
+  const frugal = cheapest(policies, score => score.messages);
+  const rival = cheapest(scores.filter(isBaseline), records);
+  say([
+    `Set bands.policy to ${best.policy}. It kept every bound with ${count(records(best))} records`
+      + (exact ? `, where sending every change took ${count(records(exact))}.` : "."),
+    frugal.messages < best.messages && `If only the sources' messages cost you, ${frugal.policy} sent fewer: ${count(frugal.messages)} against ${count(best.messages)}.`,
+    rival && records(rival) < records(best) && `${label(rival)} took only ${count(records(rival))} records and stayed within the bounds on this trace, but promises nothing of the next.`,
+  ].filter(Boolean).join(" "));
+}
+
 function showScores({bound, scores}) {
   const body = element(byId("scores"), "tbody");
   if (bound != null) {
-    element(element(body, "tr"), "th", `Every query within ${bound}`).colSpan = 14;
+    element(element(body, "tr"), "th", `Every query within ${bound}`).colSpan = 15;
   }
-  const records = score => score.messages + score.results;
-  const kept = score => (score.outsideBound ?? score.violations) === 0 && (score.worstErrorInBounds ?? Infinity) <= 1 + 1e-6;
-  const fewest = Math.min(...scores.filter(kept).map(records));
+  const best = hasValues(scores) ? cheapest(scores, records) : null;
+  const most = Math.max(...scores.map(records));
   for (const score of scores) {
     const row = element(body, "tr");
-    row.classList.toggle("best", kept(score) && records(score) === fewest);
+    row.classList.toggle("best", score === best);
     row.classList.toggle("baseline", isBaseline(score));
-    element(row, "th", isBaseline(score) ? `${score.policy} ${score.setting}` : score.policy);
-    const bar = element(element(row, "td", "", "chart"), "div", "", "bar");
-    for (const kind of ["messages", "results"]) {
-      element(bar, "span", "", kind).style.width = 100 * score[kind] / Math.max(1, ...scores.map(records)) + "%";
-    }
+    element(row, "th", label(score));
+    element(element(row, "td", "", "chart"), "div", "", "bar").style.width = 100 * Math.log1p(records(score)) / Math.log1p(most) + "%";
+    element(row, "td", count(records(score)));
     element(row, "td", count(score.messages));
     element(row, "td", percent(score.messages / (score.ticks - score.unusedTicks), 2));
     element(row, "td", count(score.results));
@@ -124,6 +148,9 @@ byId("sampling").textContent = (data.stride > 1 ? `One timestamp in ${count(data
   + "Drag to zoom in, and double-click to zoom out.";
 data.comparisons.forEach(({bound}) => byId("bound").add(new Option(bound ?? "")));
 byId("bound-choice").hidden = data.comparisons.length < 2;
+byId("warning").textContent = data.warning ? `Some ${data.warning}` : "";
+byId("warning").hidden = !data.warning;
+data.comparisons.forEach(showAdvice);
 data.comparisons.forEach(showScores);
 showValues();
 showMessages();
