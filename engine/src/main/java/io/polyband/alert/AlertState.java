@@ -19,8 +19,8 @@ public record AlertState(
         long changes,
         @Nullable Judgement pending) {
     /** An alert starts as {@code no}, and that is no change. */
-    static AlertState first(Judgement.Ruling ruling) {
-        return new AlertState(withVerdict(ruling, Alert.Verdict.NO), false, 0, null);
+    static AlertState first(Judgement.Ruling ruling, long changes) {
+        return new AlertState(withVerdict(ruling, Alert.Verdict.NO), false, changes, null);
     }
 
     /** The state after a result that has only this alert's ruling. */

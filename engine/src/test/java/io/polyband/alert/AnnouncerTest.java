@@ -29,6 +29,13 @@ class AnnouncerTest {
                 false);
     }
 
+    private void remove(long ts) {
+        log.accept(
+                new Result("q", ts, Result.Status.REMOVED, Double.NaN, Double.NaN, null, false, null, Map.of()),
+                List.of(),
+                true);
+    }
+
     private List<String> announced() {
         return changes.stream()
                 .map(change -> change.cause().ts() + " " + change.ruling().verdict())
@@ -93,15 +100,28 @@ class AnnouncerTest {
     void aRaisedAlertEndsWithItsQueryAndLeavesNoState() {
         result(0, YES, 0);
         restart();
-        log.accept(
-                new Result("q", 7, Result.Status.REMOVED, Double.NaN, Double.NaN, null, false, null, Map.of()),
-                List.of(),
-                true);
+        remove(7);
+        announcer.pass(6, false, 0);
+        announcer.pass(7, false, 0);
         restart();
 
         assertThat(announced()).containsExactly("0 YES", "7 UNCERTAIN");
         assertThat(changes.get(1).cause().status()).isEqualTo(Result.Status.REMOVED);
         assertThat(state).isEmpty();
+    }
+
+    @Test
+    void aQueryThatComesBackWhileTheClockRestsHasChangesOfItsOwn() {
+        for (int round = 0; round < 3; round++) {
+            result(10, YES, 0);
+            announcer.pass(9, true, 0);
+            remove(10);
+            announcer.pass(9, true, 0);
+            restart();
+            announcer.pass(9, true, 0);
+        }
+
+        assertThat(changes).extracting(AlertChange::number).containsExactly(1L, 2L, 3L, 4L, 5L, 6L);
     }
 
     @ParameterizedTest

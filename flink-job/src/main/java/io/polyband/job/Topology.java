@@ -4,6 +4,7 @@ import static io.polyband.job.intake.SetAside.DEAD_LETTERS;
 import static io.polyband.job.stage.StageBuilder.AT_ONCE;
 
 import io.polyband.config.Config;
+import io.polyband.input.BadInputException;
 import io.polyband.job.alert.AlertOperator;
 import io.polyband.job.alert.WebhookOperator;
 import io.polyband.job.clock.ClockOperator;
@@ -36,23 +37,27 @@ import io.polyband.job.view.ViewPipeline;
 import io.polyband.lane.Lanes;
 import io.polyband.provision.Rights;
 import io.polyband.topic.Topic;
-import java.util.Set;
+import java.util.Map;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.connector.source.Source;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.datastream.DataStreamSource;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Lays out the job. {@code docs/architecture.md} has the picture, and one tick's way through it. Savepoints are matched by
  * the operators' ids: never change one.
  */
 public final class Topology {
+    private static final Logger LOG = LoggerFactory.getLogger(Topology.class);
+
     private final StreamExecutionEnvironment env;
     private final Config config;
     private final Lanes lanes;
-    private final Set<Topic> writable;
+    private final Map<Topic, Boolean> writable;
 
     private Topology(StreamExecutionEnvironment env, Config config) {
         this.env = env;
@@ -144,7 +149,13 @@ public final class Topology {
     /** Without an optional topic, records go nowhere. The sink stays, so that its state fits whether or not the topic is there. */
     private void write(String name, DataStream<Outgoing> records, Topic topic) {
         String none = "no-" + name + "-topic";
-        boolean lacking = topic.isOptional() && !writable.contains(topic);
+        boolean lacking = topic.isOptional() && !writable.getOrDefault(topic, false);
+        if (lacking && topic == Topic.ALERTS && config.results().webhook() != null) {
+            throw new BadInputException("alerts.webhook needs the right to write " + topic.of(config.name()));
+        }
+        if (lacking && writable.containsKey(topic)) {
+            LOG.warn("The job may not write {}, and runs without it.", topic.of(config.name()));
+        }
         Sinks.writeInOrder(
                 name,
                 lacking ? records.filter(any -> false).name(none).uid(none) : records,

@@ -61,7 +61,14 @@ public final class JobTopics implements AutoCloseable {
         Topics.ensure(config);
         // It keeps what it knows of a broker that is away, and so goes on taking records.
         producer = Clients.producer(
-                config.kafka(), Map.of("metadata.recovery.strategy", "none", "delivery.timeout.ms", "300000"));
+                config.kafka(),
+                Map.of(
+                        "metadata.recovery.strategy",
+                        "none",
+                        "delivery.timeout.ms",
+                        "300000",
+                        "max.request.size",
+                        Integer.toString(Topic.MAX_QUERY_BYTES)));
     }
 
     public Config config() {

@@ -20,8 +20,8 @@ import org.apache.kafka.common.errors.UnsupportedVersionException;
 public final class Rights {
     private Rights() {}
 
-    /** Those of a job's topics that exist, and that it may write. */
-    public static Set<Topic> writable(KafkaSettings kafka, String job) {
+    /** For each of a job's topics that exists, whether the job may write it. */
+    public static Map<Topic, Boolean> writable(KafkaSettings kafka, String job) {
         try (Admin admin = Clients.admin(kafka)) {
             Creator broker = new Creator(kafka, admin);
             Set<String> existing = broker.await(admin.listTopics().names());
@@ -34,12 +34,12 @@ public final class Rights {
                             .allTopicNames())
                     .values()
                     .stream()
-                    // Not every service tells.
-                    .filter(topic -> topic.authorizedOperations() == null
-                            || topic.authorizedOperations().isEmpty()
-                            || topic.authorizedOperations().contains(AclOperation.WRITE))
-                    .map(topic -> requireNonNull(own.get(topic.name())))
-                    .collect(Collectors.toSet());
+                    .collect(Collectors.toMap(
+                            topic -> requireNonNull(own.get(topic.name())),
+                            // Not every service tells.
+                            topic -> topic.authorizedOperations() == null
+                                    || topic.authorizedOperations().isEmpty()
+                                    || topic.authorizedOperations().contains(AclOperation.WRITE)));
         }
     }
 

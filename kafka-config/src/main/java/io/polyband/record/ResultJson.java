@@ -110,7 +110,12 @@ public final class ResultJson {
         }
         if (!rows.thresholds().isEmpty()) {
             json.writeObjectFieldStart("thresholds");
+            int listed = 0;
             for (Map.Entry<String, Double> alert : rows.thresholds().entrySet()) {
+                listed += alert.getKey().length();
+                if (listed > MAX_LISTED) {
+                    break;
+                }
                 json.writeNumberField(alert.getKey(), alert.getValue());
             }
             json.writeEndObject();

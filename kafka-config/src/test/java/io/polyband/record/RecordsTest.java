@@ -11,6 +11,8 @@ import io.polyband.filter.Band;
 import io.polyband.filter.Tick;
 import io.polyband.input.BadInputException;
 import io.polyband.query.Alert;
+import io.polyband.query.Query;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -18,6 +20,33 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class RecordsTest {
+    @Test
+    void anInstanceWithTheLongestNamesForAllItsThresholdsFitsItsTopic() {
+        Map<String, Alert.Verdict> alerts = new HashMap<>();
+        Map<String, Double> thresholds = new HashMap<>();
+        for (int alert = 0; alert < Query.MAX_ALERTS; alert++) {
+            alerts.put(alert + "\1".repeat(997), Alert.Verdict.UNCERTAIN);
+            thresholds.put(alert + "\1".repeat(997), 1.0);
+        }
+        List<String> names = List.copyOf(alerts.keySet());
+        Result result = new Result(
+                names.get(0),
+                1,
+                Result.Status.STALE,
+                1,
+                1,
+                new Result.Fault("silent", names),
+                false,
+                null,
+                alerts,
+                null,
+                null,
+                1,
+                new Result.Rows(Map.of("k", names.get(0)), 200, 100, names, thresholds));
+
+        assertThat(ResultJson.write(result, 1).length).isLessThan(1_000_000);
+    }
+
     private static final long KAFKA_TIME = 1_739_457_000_000L;
 
     @ParameterizedTest

@@ -1,5 +1,7 @@
 package io.polyband.job.alert;
 
+import static java.util.Objects.requireNonNull;
+
 import io.polyband.feed.Json;
 import io.polyband.job.state.TopicPosition;
 import io.polyband.record.AlertJson;
@@ -11,12 +13,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -28,6 +28,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.flink.util.concurrent.ExecutorThreadFactory;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -44,15 +46,15 @@ final class Dispatcher implements AutoCloseable {
     private static final int AT_ONCE = 4;
     private static final int BATCH = 200;
 
-    /** The topic may hold a record twice. So many ids are remembered, to spare the receiver that. */
-    private static final int REMEMBERED = 10_000;
+    /** The topic may gain partitions, or be made anew. */
+    private static final Duration DESCRIBE_EVERY = Duration.ofSeconds(2);
 
     private final KafkaSettings kafka;
     private final String topic;
     private final Poster poster;
     private final ExecutorService threads =
             Executors.newFixedThreadPool(AT_ONCE + 1, new ExecutorThreadFactory("polyband-webhook"));
-    private final Set<String> recent = new LinkedHashSet<>();
+
     private final Queue<DeadLetter> unsent = new ConcurrentLinkedQueue<>();
     private final AtomicLong delivered = new AtomicLong();
     private final AtomicLong rejected = new AtomicLong();
@@ -95,11 +97,15 @@ final class Dispatcher implements AutoCloseable {
 
     private void run() {
         while (!threads.isShutdown()) {
-            try (Consumer<byte[], byte[]> consumer =
-                    Clients.consumer(kafka, Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, Integer.toString(BATCH)))) {
-                seek(consumer);
+            try (Consumer<byte[], byte[]> consumer = Clients.consumer(
+                            kafka, Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, Integer.toString(BATCH)));
+                    Admin admin = Clients.admin(kafka)) {
                 while (!threads.isShutdown()) {
-                    dispatch(consumer);
+                    follow(admin, consumer);
+                    long describedAt = System.nanoTime();
+                    while (System.nanoTime() - describedAt < DESCRIBE_EVERY.toNanos()) {
+                        dispatch(consumer);
+                    }
                 }
             } catch (RuntimeException | ExecutionException e) {
                 if (!threads.isShutdown()) {
@@ -112,8 +118,17 @@ final class Dispatcher implements AutoCloseable {
         }
     }
 
-    private void seek(Consumer<byte[], byte[]> consumer) {
-        List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+    private void follow(Admin admin, Consumer<byte[], byte[]> consumer)
+            throws InterruptedException, ExecutionException {
+        TopicDescription found = requireNonNull(
+                admin.describeTopics(List.of(topic)).allTopicNames().get().get(topic));
+        String id = String.valueOf(found.topicId());
+        if (id.equals(position.topicId())
+                && found.partitions().size() == consumer.assignment().size()) {
+            return;
+        }
+        position = position.in(id);
+        List<TopicPartition> partitions = found.partitions().stream()
                 .map(info -> new TopicPartition(topic, info.partition()))
                 .toList();
         consumer.assign(partitions);
@@ -130,16 +145,14 @@ final class Dispatcher implements AutoCloseable {
 
     private void dispatch(Consumer<byte[], byte[]> consumer) throws InterruptedException, ExecutionException {
         Map<Integer, List<ConsumerRecord<byte[], byte[]>>> shares = new HashMap<>();
-        Set<String> ids = new LinkedHashSet<>();
         for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-            AlertJson.read(record.value())
-                    .map(change -> change.path("id").asText())
-                    .filter(id -> !recent.contains(id) && ids.add(id))
-                    .ifPresent(id -> shares.computeIfAbsent(
-                                    Math.floorMod(Arrays.hashCode(record.key()), AT_ONCE), share -> new ArrayList<>())
-                            .add(record));
+            if (AlertJson.read(record.value()).isPresent()) {
+                shares.computeIfAbsent(
+                                Math.floorMod(Arrays.hashCode(record.key()), AT_ONCE), share -> new ArrayList<>())
+                        .add(record);
+            }
         }
-        underWay.set(ids.size());
+        underWay.set(shares.values().stream().mapToInt(List::size).sum());
         unread = consumer.assignment().stream()
                 .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
                 .sum();
@@ -151,9 +164,7 @@ final class Dispatcher implements AutoCloseable {
         for (Future<?> post : posts) {
             await(post, consumer, next);
         }
-        position = new TopicPosition(position.since(), next);
-        recent.addAll(ids);
-        recent.stream().limit(Math.max(0, recent.size() - REMEMBERED)).toList().forEach(recent::remove);
+        position = new TopicPosition(position.topicId(), position.since(), next);
     }
 
     /** While the receiver keeps it waiting, it counts what piles up. */

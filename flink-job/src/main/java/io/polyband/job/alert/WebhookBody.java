@@ -21,8 +21,8 @@ final class WebhookBody {
     /** Alertmanager ends an alert that is not sent again, unless it has an end of its own. */
     private static final Duration UNTIL_FURTHER_NOTICE = Duration.ofDays(3_650);
 
-    /** Allows for an Alertmanager whose clock is ahead or behind. */
-    private static final Duration SKEW = Duration.ofSeconds(1);
+    /** An end must be in Alertmanager's past, whose clock may be behind, and after the start of the alert that it ends. */
+    private static final Duration SKEW = Duration.ofSeconds(30);
 
     private WebhookBody() {}
 
@@ -66,8 +66,10 @@ final class WebhookBody {
             alert.putObject("annotations")
                     .put("summary", AlertJson.describe(change))
                     .put("id", change.path("id").asText());
-            alert.put("startsAt", now.minus(SKEW).toString())
-                    .put("endsAt", (kind.equals(verdict) ? now.plus(UNTIL_FURTHER_NOTICE) : now).toString());
+            alert.put("startsAt", now.minus(SKEW.multipliedBy(2)).toString())
+                    .put(
+                            "endsAt",
+                            (kind.equals(verdict) ? now.plus(UNTIL_FURTHER_NOTICE) : now.minus(SKEW)).toString());
         }
         return alerts;
     }

@@ -74,7 +74,7 @@ public final class WebhookOperator extends Stage<Outgoing> {
     public void initializeState(StateInitializationContext context) throws Exception {
         state = context.getOperatorStateStore()
                 .getListState(new ListStateDescriptor<>("position", BytePrimitiveArraySerializer.INSTANCE));
-        safe = new TopicPosition(now(), Map.of());
+        safe = new TopicPosition("", now(), Map.of());
         for (byte[] saved : state.get()) {
             safe = StateFormat.POSITION.read(saved);
         }

@@ -20,6 +20,7 @@ import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacet;
 import org.apache.flink.connector.kafka.lineage.KafkaDatasetFacetProvider;
 import org.apache.flink.connector.kafka.sink.KafkaRecordSerializationSchema;
 import org.apache.flink.connector.kafka.sink.KafkaSink;
+import org.apache.flink.connector.kafka.sink.KafkaSinkBuilder;
 import org.apache.flink.connector.kafka.sink.TransactionNamingStrategy;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -39,17 +40,30 @@ public final class Sinks {
 
     /** A sink with the configured delivery. */
     public static KafkaSink<Outgoing> asConfigured(Config config, Topic topic) {
-        return asConfigured(config, topic, "");
+        return asConfigured(config, topic, "", List.of());
     }
 
-    /** One of several such sinks for a topic, whose transactional ids must differ by a suffix. */
-    public static KafkaSink<Outgoing> asConfigured(Config config, Topic topic, String suffix) {
-        boolean once = config.kafka().delivery() == KafkaSettings.Delivery.EXACTLY_ONCE;
-        return sink(config, topic, suffix, once ? DeliveryGuarantee.EXACTLY_ONCE : DeliveryGuarantee.AT_LEAST_ONCE);
+    /** One of several such sinks for a topic, whose transactional ids differ by their suffixes. */
+    public static KafkaSink<Outgoing> asConfigured(Config config, Topic topic, String suffix, List<String> suffixes) {
+        if (config.kafka().delivery() != KafkaSettings.Delivery.EXACTLY_ONCE) {
+            return atLeastOnce(config, topic);
+        }
+        // A sink with a pool aborts every open transaction whose id starts as its own do.
+        boolean shadows = suffixes.stream().anyMatch(other -> other.startsWith(suffix) && !other.equals(suffix));
+        String name = topic.of(config.name());
+        return builder(config, name)
+                .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
+                .setTransactionalIdPrefix(name + suffix)
+                .setTransactionNamingStrategy(shadows ? TransactionNamingStrategy.INCREMENTING : naming(config, name))
+                .build();
     }
 
     public static KafkaSink<Outgoing> atLeastOnce(Config config, Topic topic) {
-        return sink(config, topic, "", DeliveryGuarantee.AT_LEAST_ONCE);
+        String name = topic.of(config.name());
+        return builder(config, name)
+                .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
+                .setTransactionalIdPrefix(name)
+                .build();
     }
 
     /**
@@ -60,22 +74,14 @@ public final class Sinks {
         records.global().sinkTo(sink).name(name).uid(name).setParallelism(1);
     }
 
-    private static KafkaSink<Outgoing> sink(Config config, Topic topic, String suffix, DeliveryGuarantee guarantee) {
-        String name = topic.of(config.name());
+    private static KafkaSinkBuilder<Outgoing> builder(Config config, String topic) {
         return KafkaSink.<Outgoing>builder()
                 .setKafkaProducerConfig(Clients.producerProperties(
                         config.kafka(),
                         Map.of(
                                 ProducerConfig.TRANSACTION_TIMEOUT_CONFIG,
                                 Long.toString(TRANSACTION_TIMEOUT.toMillis()))))
-                .setDeliveryGuarantee(guarantee)
-                .setTransactionalIdPrefix(name + suffix)
-                .setTransactionNamingStrategy(
-                        guarantee == DeliveryGuarantee.EXACTLY_ONCE
-                                ? naming(config, name)
-                                : TransactionNamingStrategy.DEFAULT)
-                .setRecordSerializer(new ToTopic(name))
-                .build();
+                .setRecordSerializer(new ToTopic(topic));
     }
 
     /** A pool of transactional ids needs the broker to list the open transactions, which a job that may only write cannot ask. */

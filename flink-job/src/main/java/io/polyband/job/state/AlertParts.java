@@ -61,6 +61,7 @@ final class AlertParts {
     }
 
     static void writePosition(TopicPosition position, DataOutput out) throws IOException {
+        Parts.writeText(position.topicId(), out);
         out.writeLong(position.since());
         Parts.writeList(
                 List.copyOf(position.offsets().entrySet()),
@@ -73,6 +74,7 @@ final class AlertParts {
 
     static TopicPosition readPosition(DataInput in) throws IOException {
         return new TopicPosition(
+                Parts.readText(in),
                 in.readLong(),
                 Parts.readList(from -> Map.entry(from.readInt(), from.readLong()), in).stream()
                         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));

@@ -95,7 +95,9 @@ public final class ViewPipeline {
                 .uid(name("evaluate"))
                 .forceNonParallel();
 
-        write("enriched", enriched, Sinks.asConfigured(config, Topic.ENRICHED, "." + id + "."));
+        List<String> suffixes =
+                config.views().stream().map(any -> "." + any.id() + ".").toList();
+        write("enriched", enriched, Sinks.asConfigured(config, Topic.ENRICHED, "." + id + ".", suffixes));
         write(
                 "dead-letters",
                 events.getSideOutput(SetAside.DEAD_LETTERS),

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.polyband.config.ResultSettings;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
@@ -19,6 +20,18 @@ class WebhookBodyTest {
             .put("threshold", 120_000)
             .put("value", 119_500.512345)
             .put("error", 303.0001);
+
+    @Test
+    void anAlertmanagerWhoseClockIsBehindStillSeesAnEndInItsPast() {
+        Instant now = Instant.parse("2025-01-06T09:00:00Z");
+        JsonNode firing = WebhookBody.of(ResultSettings.Webhook.Format.ALERTMANAGER, "job", CHANGE, now);
+        JsonNode no = CHANGE.<ObjectNode>deepCopy().put("verdict", "no");
+        JsonNode ended = WebhookBody.of(ResultSettings.Webhook.Format.ALERTMANAGER, "job", no, now);
+
+        assertThat(Instant.parse(ended.at("/0/endsAt").asText()))
+                .isBefore(now.minusSeconds(20))
+                .isAfter(Instant.parse(firing.at("/0/startsAt").asText()));
+    }
 
     @Test
     void slackGetsUsersTextAsPlainTextOnly() {

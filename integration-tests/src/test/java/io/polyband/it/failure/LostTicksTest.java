@@ -176,7 +176,9 @@ class LostTicksTest {
                 .flatMap(Topics.Outcome::warnings)
                 .satisfiesExactly(
                         late -> assertThat(late).contains(config.name() + ".late cannot be created"),
-                        summaries -> assertThat(summaries).contains(config.name() + ".summaries cannot be created"));
+                        summaries -> assertThat(summaries).contains(config.name() + ".summaries cannot be created"),
+                        alerts -> assertThat(alerts).contains(config.name() + ".alerts cannot be created"),
+                        items -> assertThat(items).contains(config.name() + ".item-states cannot be created"));
 
         try (RunningJob job = RunningJob.start(config);
                 JobTopics topics = new JobTopics(config)) {

@@ -1,6 +1,7 @@
 package io.polyband.it.platform;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.polyband.cli.dashboard.Dashboard;
@@ -14,6 +15,7 @@ import io.polyband.it.MarketFeed;
 import io.polyband.it.Promise;
 import io.polyband.it.RunningJob;
 import io.polyband.it.SecureBroker;
+import io.polyband.job.Topology;
 import io.polyband.provision.Topics;
 import io.polyband.publisher.Publisher;
 import io.polyband.topic.Topic;
@@ -24,16 +26,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.acl.AclOperation;
 import org.apache.kafka.common.resource.ResourceType;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.CleanupMode;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Jobs and commands over TLS, with the rights that the manual lists, and with fewer. */
+@Tag("slow")
 class AclTest {
     private static final String JOB = """
             ticks: {lateness: 1s, idle-after: 300ms}
@@ -126,7 +131,8 @@ class AclTest {
                 .toList());
         Path file = as("job", "released", JOB + "flink: {execution.checkpointing.interval: 200ms}\n")
                 .file();
-        try (ChildJvm run = ChildJvm.polyband(folder, Map.of(), "run", file, "--port=0")) {
+        try (ChildJvm run = ChildJvm.polyband(
+                folder, Map.of(), "run", file, "--port=0", "--data-dir=" + folder.resolve("released"))) {
             run.awaitOutput("The job");
             for (int value : List.of(7, 70)) {
                 succeed(
@@ -146,6 +152,16 @@ class AclTest {
                             "warning: released.item-states cannot be created")
                     .doesNotContain("restarts", broker.password());
         }
+    }
+
+    @Test
+    void aWebhookIsRefusedIfTheJobMayNotWriteItsAlerts() throws IOException {
+        Topics.ensure(as(SecureBroker.ADMIN, "mute", JOB).config());
+        broker.grant(List.of(SecureBroker.acl("job", ResourceType.TOPIC, "mute.*", AclOperation.READ)));
+        Config config = as("job", "mute", JOB).config("alerts.webhook.url=http://127.0.0.1:" + ChildJvm.freePort());
+
+        assertThatThrownBy(() -> Topology.build(new StreamExecutionEnvironment(), config, false))
+                .hasMessage("alerts.webhook needs the right to write mute.alerts");
     }
 
     @Test

@@ -15,6 +15,9 @@ import io.polyband.it.JobTopics;
 import io.polyband.it.MarketFeed;
 import io.polyband.it.Programs;
 import io.polyband.it.RunningJob;
+import io.polyband.it.SharedBroker;
+import io.polyband.topic.Clients;
+import io.polyband.topic.Topic;
 import io.polyband.view.lookup.LoopbackServer;
 import java.io.IOException;
 import java.net.URI;
@@ -24,6 +27,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -147,6 +153,38 @@ class AlertsTest {
                                 .contains("answered 422")
                                 .doesNotContain("s3cret"));
                 watch.awaitOutput("level: high, above 50: yes, at 100");
+                assertThat(job.flink().checkHealth()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void theWebhookFollowsItsTopicWhenThatIsMadeAnewWithMorePartitions() throws Exception {
+        try (LoopbackServer hook = new LoopbackServer()) {
+            hook.answer(204, "");
+            Config config = SharedBroker.config("queries: []", "alerts.webhook.url=" + hook.url());
+            String topic = Topic.ALERTS.of(config.name());
+            try (JobTopics topics = new JobTopics(config);
+                    RunningJob job = RunningJob.start(config);
+                    Admin admin = Clients.admin(config.kafka())) {
+                String change = "{'id':'%s','query':'q','alert':'a','verdict':'yes','ts':1}";
+                topics.sendRow(topic, "q", change.formatted("old"));
+                await().atMost(JobTopics.PATIENCE).until(() -> !hook.requests().isEmpty());
+
+                admin.deleteTopics(List.of(topic)).all().get();
+                await().atMost(JobTopics.PATIENCE)
+                        .ignoreExceptions()
+                        .untilAsserted(() -> admin.createTopics(List.of(new NewTopic(topic, 3, (short) 1)))
+                                .all()
+                                .get());
+                try (JobTopics anew = new JobTopics(config)) {
+                    IntStream.range(0, 20).forEach(id -> anew.sendRow(topic, "q" + id, change.formatted(id)));
+                    await().atMost(JobTopics.PATIENCE)
+                            .untilAsserted(() -> assertThat(hook.requests().stream()
+                                            .map(post -> post.headers().getFirst("Idempotency-Key"))
+                                            .distinct())
+                                    .hasSize(21));
+                }
                 assertThat(job.flink().checkHealth()).isEmpty();
             }
         }

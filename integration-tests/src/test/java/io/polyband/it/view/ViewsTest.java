@@ -128,14 +128,15 @@ class ViewsTest {
                 ViewJob job = job(
                         "view-hang",
                         view("quick", "hang", server, "100/1s", "deadline: 3s")
-                                + view("patient", "hang", server, "100/1s", "deadline: 1h")
+                                // The transactional ids of this one start as the other's do.
+                                + view("quick.not", "hang", server, "100/1s", "deadline: 1h")
                                 + "queries: [{id: q, expression: x, bound: 1}]\nkafka: {delivery: exactly-once}\n")) {
             server.answer(200, BODY);
             job.start();
             job.mention(START, "a");
             job.mention(START + MINUTE, "b");
             job.awaitEnd("quick", START + MINUTE);
-            job.awaitEnd("patient", START + MINUTE);
+            job.awaitEnd("quick.not", START + MINUTE);
 
             server.handle(exchange -> {});
             job.mention(START + 2 * MINUTE, "b");
@@ -148,11 +149,11 @@ class ViewsTest {
             assertThat(end.get("missing").intValue()).isEqualTo(1);
             assertThat(job.rows("quick", START + 2 * MINUTE).get(0).get("fetchedAt"))
                     .isEqualTo(job.rows("quick", START + MINUTE).get(0).get("fetchedAt"));
-            assertThat(job.enriched("end", "patient")).hasSize(1);
+            assertThat(job.enriched("end", "quick.not")).hasSize(1);
 
             job.stopWithSavepoint();
             job.start();
-            assertThat(job.awaitEnd("patient", START + 2 * MINUTE).get("rows").intValue())
+            assertThat(job.awaitEnd("quick.not", START + 2 * MINUTE).get("rows").intValue())
                     .isEqualTo(1);
         }
     }
