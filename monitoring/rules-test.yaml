@@ -5,6 +5,7 @@ tests:
     interval: 1m
     input_series:
       - {series: 'polyband_up{name="a"}', values: 1x30 0x30}
+      - {series: 'polyband_up{name="b"}', values: 1x30}
       - {series: 'polyband_quiet_seconds{name="a"}', values: 0x60}
       - {series: 'polyband_quiet_seconds{name="b"}', values: 0x30 60+60x30}
       - {series: 'polyband_clock_lag_seconds{name="a"}', values: 1x30 90x30}
@@ -27,7 +28,7 @@ tests:
       - expr: count by (alertname) (ALERTS{alertstate="firing"})
         eval_time: 55m
         exp_samples:
-          - {labels: '{alertname="PolybandDown"}', value: 1}
+          - {labels: '{alertname="PolybandDown"}', value: 2}
           - {labels: '{alertname="PolybandNoTicks"}', value: 1}
           - {labels: '{alertname="PolybandLateTicks"}', value: 1}
           - {labels: '{alertname="PolybandClockLags"}', value: 1}

@@ -5,7 +5,7 @@ groups:
   - name: polyband-dashboard
     rules:
       - alert: PolybandDown
-        expr: polyband_up == 0 or absent(polyband_up)
+        expr: polyband_up == 0 or absent(polyband_up) or (max_over_time(polyband_up[1h]) unless polyband_up)
         for: 1m
         labels: {severity: page}
         annotations: {summary: "The job {{ $labels.name }} does not report, or its dashboard is not being scraped."}

@@ -117,6 +117,14 @@ public record Result(
                 query, ts, status, value, error, fault, late, revision, alerts, refused, digest, number, instance);
     }
 
+    /** The same value as a stale one, with no verdict but uncertain. */
+    public Result doubted(Fault why) {
+        Map<String, Alert.Verdict> open = new LinkedHashMap<>(alerts);
+        open.replaceAll((name, verdict) -> Alert.Verdict.UNCERTAIN);
+        return new Result(
+                query, ts, Status.STALE, value, error, why, late, revision, open, refused, digest, run, instance);
+    }
+
     /** The same result with another status or reason. */
     public Result with(Status other, Fault why) {
         return new Result(query, ts, other, value, error, why, late, revision, alerts, refused, digest, run, instance);

@@ -47,9 +47,9 @@ final class Board {
 
     Board(Config config) {
         this.config = config;
-        readership = new Readership(config);
-        directory = new ItemDirectory(readership);
         queries = new QueryTable(config.queries());
+        readership = new Readership(config, queries::define);
+        directory = new ItemDirectory(readership);
         items = new ItemTable(directory);
         views = new ViewTable(config.views());
         standing = new StandingResults(config.queries(), Long.MAX_VALUE);
@@ -61,10 +61,7 @@ final class Board {
         String name = key == null ? null : new String(key, UTF_8);
         switch (topic) {
             case RESULTS -> ResultJson.read(value).ifPresent(result -> add(result, requireNonNull(value)));
-            case QUERIES ->
-                Optional.ofNullable(name)
-                        .filter(id -> readership.acceptQuery(id, value))
-                        .ifPresent(id -> queries.define(id, readership.query(id)));
+            case QUERIES -> Optional.ofNullable(name).ifPresent(id -> readership.acceptQuery(id, value));
             case BANDS -> items.acceptBand(name, value);
             case ITEM_STATES -> directory.accept(name, value);
             case ENRICHED -> Optional.ofNullable(value).ifPresent(views::add);
@@ -96,6 +93,7 @@ final class Board {
             readership.advance(awaited.time() + 1);
             snapshot = standing.snapshot().orElse(snapshot);
             standing.forgetRemoved();
+            queries.forgetRunsBefore(awaited.run());
         }
     }
 

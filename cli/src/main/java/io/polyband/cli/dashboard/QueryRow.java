@@ -66,6 +66,16 @@ final class QueryRow {
         }
     }
 
+    /** Returns whether it had such a result. */
+    boolean forgetResultBefore(long run) {
+        boolean outdated = latest != null && latest.run() < run && !isGone();
+        if (outdated) {
+            latest = null;
+            record = null;
+        }
+        return outdated;
+    }
+
     /** The latest result, exactly as it is on the topic. */
     byte @Nullable [] record() {
         return record;

@@ -51,6 +51,14 @@ final class QueryTable {
         forgetOldest(row);
     }
 
+    /** A run publishes every query that it has. What is left of earlier ones, after a start without state, says nothing of today. */
+    void forgetRunsBefore(long run) {
+        rows.values().stream()
+                .filter(row -> row.forgetResultBefore(run))
+                .toList()
+                .forEach(this::forgetOldest);
+    }
+
     Optional<QueryRow> find(String id) {
         return Optional.ofNullable(rows.get(id));
     }

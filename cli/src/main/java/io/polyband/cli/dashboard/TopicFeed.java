@@ -8,7 +8,6 @@ import io.polyband.topic.BrokerException;
 import io.polyband.topic.Clients;
 import io.polyband.topic.Topic;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -197,22 +197,13 @@ final class TopicFeed implements AutoCloseable {
         }
     }
 
-    /** Each query's result is repeated from time to time, so reading back that far finds the latest of them all. */
     private void follow(Map<TopicPartition, Long> ends) {
         List<TopicPartition> added = ends.keySet().stream()
                 .filter(partition -> !consumer.assignment().contains(partition))
                 .toList();
-        long repeatsSince = Math.max(
-                0,
-                Instant.now()
-                        .minus(config.results().repeatAfter().multipliedBy(2))
-                        .minusSeconds(60)
-                        .toEpochMilli());
-        Map<TopicPartition, Long> times = new HashMap<>();
-        added.stream()
+        Map<TopicPartition, OffsetAndTimestamp> repeats = repeats(added.stream()
                 .filter(partition -> topicOf(partition) == Topic.RESULTS)
-                .forEach(partition -> times.put(partition, repeatsSince));
-        Map<TopicPartition, OffsetAndTimestamp> repeats = consumer.offsetsForTimes(times);
+                .toList());
         Map<TopicPartition, Long> beginnings = consumer.beginningOffsets(added);
         consumer.assign(ends.keySet());
         beginnings.forEach((partition, beginning) -> {
@@ -225,6 +216,23 @@ final class TopicFeed implements AutoCloseable {
                 board.skipDeadLetters(start - beginning);
             }
         });
+    }
+
+    /** Each query's result is repeated, so reading back that far finds them all. The job may have stopped long ago. */
+    private Map<TopicPartition, OffsetAndTimestamp> repeats(List<TopicPartition> results) {
+        long span =
+                config.results().repeatAfter().multipliedBy(2).plusMinutes(1).toMillis();
+        long now = System.currentTimeMillis();
+        long back = 60_000;
+        while (back < now && firstAfter(results, now - back).values().stream().allMatch(Objects::isNull)) {
+            back *= 2;
+        }
+        return firstAfter(results, now - back - span);
+    }
+
+    private Map<TopicPartition, OffsetAndTimestamp> firstAfter(List<TopicPartition> partitions, long time) {
+        return consumer.offsetsForTimes(
+                partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> Math.max(0, time))));
     }
 
     private void judge() {

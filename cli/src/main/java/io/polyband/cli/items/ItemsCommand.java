@@ -74,7 +74,7 @@ public final class ItemsCommand implements Runnable {
             throw new RunFailure("there is no topic " + Topic.ITEM_STATES.of(config.name())
                     + ". Has the job run under this name, and may it create that topic?");
         }
-        Readership readership = new Readership(config);
+        Readership readership = new Readership(config, (id, query) -> {});
         readAll(
                 config,
                 Topic.QUERIES.of(config.name()),

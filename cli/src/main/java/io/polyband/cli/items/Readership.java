@@ -21,8 +21,11 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -42,12 +45,21 @@ public final class Readership {
     /** By item, its readers and how often each reads it. A family from ticks is found by its patterns instead. */
     private final Map<String, Map<String, Integer>> readers = new HashMap<>();
 
+    /** By id, the queries that wait for their time, in its order. */
+    private final Map<String, NavigableMap<Long, Query>> waiting = new HashMap<>();
+
+    private final BiConsumer<String, @Nullable Query> changes;
     private final Tables tables = new Tables(IntStream.of(0), identity -> 0, this::changeRow);
     private long time = TableRow.FROM_START;
     private int versions;
 
-    /** Of the tables in files, it knows those that have been loaded. */
-    public Readership(Config config) {
+    /**
+     * Of the tables in files, it knows those that have been loaded.
+     *
+     * @param changes hears each live query as it takes effect, or with null that it goes
+     */
+    public Readership(Config config, BiConsumer<String, @Nullable Query> changes) {
+        this.changes = changes;
         vocabulary = config.vocabulary();
         config.queries().forEach(query -> {
             define(query.id(), query);
@@ -56,15 +68,24 @@ public final class Readership {
         TableFiles.recordsOf(config.tables()).forEach(tables::offer);
     }
 
-    /** Takes a record of the queries topic, and returns whether it has changed a query. As in the job, it cannot touch the file's. */
-    public boolean acceptQuery(String id, byte @Nullable [] record) {
+    /** Takes a record of the queries topic. As in the job, it cannot touch the file's queries, and an invalid one changes nothing. */
+    public void acceptQuery(String id, byte @Nullable [] record) {
+        if (inFile.contains(id)) {
+            return;
+        }
+        Query query;
         try {
-            if (!inFile.contains(id)) {
-                define(id, record == null ? null : QueryJson.read(id, record, vocabulary));
-            }
-            return !inFile.contains(id);
+            query = record == null ? null : QueryJson.read(id, record, vocabulary);
         } catch (BadInputException deadLetter) {
-            return false;
+            return;
+        }
+        if (query == null || query.effectiveAt() <= time) {
+            waiting.remove(id);
+            change(id, query);
+        } else {
+            NavigableMap<Long, Query> own = waiting.computeIfAbsent(id, first -> new TreeMap<>());
+            own.tailMap(query.effectiveAt(), true).clear();
+            own.put(query.effectiveAt(), query);
         }
     }
 
@@ -72,14 +93,15 @@ public final class Readership {
         tables.offer(record);
     }
 
-    /** Lets the tables' records up to a time take effect. */
+    /** Lets the queries and the tables' records up to a time take effect. */
     public void advance(long until) {
+        waiting.forEach((id, own) -> {
+            own.headMap(until, true).values().forEach(query -> change(id, query));
+            own.headMap(until, true).clear();
+        });
+        waiting.values().removeIf(Map::isEmpty);
         tables.advance(time, Math.max(time, until));
         time = Math.max(time, until);
-    }
-
-    public @Nullable Query query(String id) {
-        return queries.get(id);
     }
 
     public List<Family> families() {
@@ -104,9 +126,12 @@ public final class Readership {
     /** The cells of an instance's rows. Those from ticks are found among the items that are read. */
     Collection<List<String>> rowsOf(Family family, String instance, Stream<String> readItems) {
         Open open = families.get(family.query().id());
-        TickPatterns patterns = open == null ? null : open.patterns();
+        if (open == null || !open.family().digest().equals(family.digest())) {
+            return List.of();
+        }
+        TickPatterns patterns = open.patterns();
         if (patterns == null) {
-            return open == null ? List.of() : open.rows().getOrDefault(instance, Set.of());
+            return open.rows().getOrDefault(instance, Set.of());
         }
         return readItems
                 .flatMap(item -> patterns.fits(item).stream())
@@ -115,6 +140,11 @@ public final class Readership {
                 .distinct()
                 .filter(cells -> patterns.faultOf(cells) == null)
                 .toList();
+    }
+
+    private void change(String id, @Nullable Query query) {
+        define(id, query);
+        changes.accept(id, query);
     }
 
     private void define(String id, @Nullable Query query) {

@@ -7,7 +7,7 @@ import io.polyband.record.Stats;
 /**
  * A time up to which a run's results are complete.
  *
- * @param resting whether the clock rests there, so that the next millisecond has been published too
+ * @param resting whether the clock has rested there, so that the next millisecond has been published too
  */
 public record Moment(long run, long time, boolean resting) {
     /** Before every result. */
@@ -17,7 +17,10 @@ public record Moment(long run, long time, boolean resting) {
     public Moment after(Stats stats) {
         return stats.time() == TickClock.NONE || (stats.run() != Result.NO_RUN && stats.run() < run)
                 ? this
-                : new Moment(stats.run(), stats.time(), stats.resting());
+                : new Moment(
+                        stats.run(),
+                        stats.time(),
+                        stats.resting() || (resting && stats.run() == run && stats.time() == time));
     }
 
     /** A later run goes back to its checkpoint, and has yet to say how far it has come from there. */

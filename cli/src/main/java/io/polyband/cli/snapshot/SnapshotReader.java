@@ -12,6 +12,8 @@ import io.polyband.record.Stats;
 import io.polyband.topic.Topic;
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicReference;
@@ -32,6 +34,7 @@ final class SnapshotReader {
     private final TopicReader reader;
     private final Consumer<String> warnings;
     private final String topic;
+    private final Map<Long, Long> runs = new HashMap<>();
     private Moment reached = Moment.NONE;
     private long reportedAt;
 
@@ -64,7 +67,7 @@ final class SnapshotReader {
         }
         Moment moment = at == null ? reached : new Moment(reached.run(), at, false);
         // A time is never published before the wall clock has passed it, and every result is repeated.
-        long since = (at == null ? reportedAt : at)
+        long since = (at != null ? at : reached.resting() ? reportedAt : Math.min(reportedAt, reached.time()))
                 - config.results().repeatAfter().multipliedBy(2).plus(MARGIN).toMillis();
         StandingResults results = readSince(since, moment);
         return (results.lacksAny() && since > 0 ? readSince(0, moment) : results)
@@ -74,6 +77,7 @@ final class SnapshotReader {
 
     private void hear(Stats stats) {
         reached = reached.after(stats);
+        runs.merge(stats.run(), stats.time(), Math::max);
         reportedAt = stats.time() == reached.time() && stats.run() == reached.run() ? stats.sentAt() : reportedAt;
     }
 
@@ -97,6 +101,7 @@ final class SnapshotReader {
     private StandingResults readSince(long writtenAt, Moment moment) {
         StandingResults results = new StandingResults(config.queries(), moment.time() + 1);
         results.moveTo(moment);
+        runs.forEach(results::reach);
         Set<String> cut = new TreeSet<>();
         reader.read(topic, new TopicReader.Visitor() {
             @Override

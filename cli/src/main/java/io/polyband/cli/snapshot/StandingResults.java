@@ -14,6 +14,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +25,13 @@ import org.jspecify.annotations.Nullable;
 public final class StandingResults {
     private static final Result.Fault LEFT_OVER =
             new Result.Fault("an earlier run published this, and the one after it has not", List.of());
+    private static final Result.Fault UNREACHED =
+            new Result.Fault("the run that published this did not come as far as this time", List.of());
     private static final Result.Fault NO_RESULT =
             new Result.Fault("the query has no result at or before this time", List.of());
+
+    /** Of a job that never says how far it has come, so many of a query's results are kept. */
+    private static final int MOST_WITHOUT_MOMENT = 100;
 
     private static final class Account {
         long run;
@@ -36,6 +42,9 @@ public final class StandingResults {
 
     /** By query, the results beyond the moment, as they arrived. */
     private final Map<String, List<Snapshot.Entry>> ahead = new HashMap<>();
+
+    /** How far each run is known to have come. */
+    private final Map<Long, Long> reach = new HashMap<>();
 
     private final Set<String> expected = new HashSet<>();
     private final long horizon;
@@ -52,7 +61,13 @@ public final class StandingResults {
         expected.forEach(id -> accounts.put(id, new Account()));
     }
 
+    /** Hears that a run has come to a time. */
+    void reach(long run, long time) {
+        reach.merge(run, time, Math::max);
+    }
+
     public void accept(Result result, byte[] record) {
+        reach(result.run(), result.ts());
         Account account = accounts.computeIfAbsent(result.query(), query -> new Account());
         if (result.run() != Result.NO_RUN && result.run() < account.run) {
             return;
@@ -62,7 +77,15 @@ public final class StandingResults {
             account.standing = new Snapshot.Entry(result, record);
             ahead.remove(result.query());
         } else if (result.ts() <= horizon) {
-            ahead.computeIfAbsent(result.query(), query -> new ArrayList<>(1)).add(new Snapshot.Entry(result, record));
+            List<Snapshot.Entry> later = ahead.computeIfAbsent(result.query(), query -> new ArrayList<>(1));
+            // A resting clock repeats each result at one time, for days.
+            while (!later.isEmpty() && voids(result, later.get(later.size() - 1).result())) {
+                later.remove(later.size() - 1);
+            }
+            if (moment.equals(Moment.NONE) && later.size() == MOST_WITHOUT_MOMENT) {
+                later.remove(0);
+            }
+            later.add(new Snapshot.Entry(result, record));
         }
     }
 
@@ -78,10 +101,10 @@ public final class StandingResults {
         ahead.values().removeIf(List::isEmpty);
     }
 
-    /** Whether a query of the file has no result yet. */
+    /** Whether no query has a result yet, or one of the file has none. */
     boolean lacksAny() {
-        return expected.stream()
-                .anyMatch(id -> requireNonNull(accounts.get(id)).standing == null && !ahead.containsKey(id));
+        Predicate<String> lacks = id -> requireNonNull(accounts.get(id)).standing == null && !ahead.containsKey(id);
+        return expected.stream().anyMatch(lacks) || accounts.keySet().stream().allMatch(lacks);
     }
 
     /**
@@ -113,11 +136,26 @@ public final class StandingResults {
                 standing.values().stream()
                         .filter(entry -> entry.result().status() != Result.Status.REMOVED
                                 && entry.result().ts() <= ts)
-                        .map(entry ->
-                                entry.result().run() < run && entry.result().hasValue()
-                                        ? Snapshot.Entry.of(entry.result().with(Result.Status.STALE, LEFT_OVER))
-                                        : entry)
+                        .map(entry -> vouchedFor(entry, run, ts))
                         .toList()));
+    }
+
+    /** A start without state vouches for nothing before its own first results. */
+    private Snapshot.Entry vouchedFor(Snapshot.Entry entry, long run, long ts) {
+        Result result = entry.result();
+        boolean unreached = result.run() < moment.run() && reach.getOrDefault(result.run(), ts) < ts;
+        return result.hasValue() && (result.run() < run || unreached)
+                ? Snapshot.Entry.of(result.doubted(result.run() < run ? LEFT_OVER : UNREACHED))
+                : entry;
+    }
+
+    private static boolean voids(Result later, Result earlier) {
+        return later.run() == earlier.run() && later.ts() <= earlier.ts();
+    }
+
+    /** How many results it holds beyond the moment. */
+    int held() {
+        return ahead.values().stream().mapToInt(List::size).sum();
     }
 
     /** Lets go of the queries that have ended, for a reader that runs for long. */

@@ -38,7 +38,7 @@ async function refresh() {
     showViews(state.views);
     showDeadLetters(state.deadLetters.recent);
     if (revealing && state.selected) {
-      revealing = state.selected.status === "waiting";
+      revealing = false;
       queries.scrollToSelected();
       // The plot's legend has its size only once it has been drawn.
       requestAnimationFrame(() => byId("detail").scrollIntoView({ block: "nearest" }));

@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.config.ConfigFile;
+import io.polyband.config.QueryJson;
+import io.polyband.config.Vocabulary;
 import io.polyband.delivery.Totals;
+import io.polyband.family.Family;
 import io.polyband.record.Cost;
 import io.polyband.record.Stats;
 import io.polyband.topic.Topic;
@@ -48,6 +51,46 @@ class BoardTest {
         result("file", 30, "'status':'ok','value':900,'error':1,'revision':'r2'");
 
         assertThat(state("").at("/selected/breaks")).hasToString("[{\"ts\":30,\"label\":\"revision r2\"}]");
+    }
+
+    private void reach(long time, long run) {
+        board.accept(Topic.STATS, null, new Stats(Totals.ZERO, 0, 0, Cost.ZERO, time, false, run, 0, 0, null).toJson());
+        board.mark();
+        board.settle();
+    }
+
+    @Test
+    void aQueryIsNotListedBeforeItsTime() {
+        send(Topic.QUERIES, "later", "{'expression':'c','bound':1,'effectiveAt':1739457060000}");
+        reach(1_739_457_000_000L, 1);
+        assertThat(state("").at("/queries/rows").findValuesAsText("id")).containsExactly("file");
+
+        reach(1_739_457_060_000L, 1);
+        assertThat(state("").at("/queries/rows").findValuesAsText("id")).containsExactly("file", "later");
+    }
+
+    @Test
+    void whatAnEarlierRunLeftBehindIsNotShownAsOk() {
+        result("renamed", 10, "'status':'ok','value':2,'error':1,'run':1");
+        result("file", 20, "'status':'ok','value':2,'error':1,'run':2");
+        reach(20, 2);
+
+        assertThat(state("").at("/queries/rows").findValuesAsText("id")).containsExactly("file");
+        assertThat(board.latestRecord("renamed")).isEmpty();
+    }
+
+    @Test
+    void anInstanceOfAFamilyThatIsBeingReplacedHasNoRowsOfTheNewOne() {
+        String old = "{'expression':'sum(`{site}.{pump}.kw`)','from':'ticks','bound':1}".replace('\'', '"');
+        String digest = new Family(QueryJson.read("p.{site}", old.getBytes(UTF_8), Vocabulary.NONE)).digest();
+        send(Topic.QUERIES, "p.{site}", old);
+        result("p.a", 1, "'status':'ok','value':2,'error':1,'keys':{'site':'a'},'digest':'" + digest + "'");
+        send(Topic.ITEM_STATES, "a.b.kw", "{'item':'a.b.kw','ts':1,'value':2,'read':true}");
+        send(Topic.ITEM_STATES, "a.volts", "{'item':'a.volts','ts':1,'value':2,'read':true}");
+        assertThat(state("selected=p.a").at("/selected/parts/rows")).hasSize(1);
+
+        send(Topic.QUERIES, "p.{site}", "{'expression':'`{site}.volts`','from':'ticks','bound':1}");
+        assertThat(state("selected=p.a").at("/selected/parts/rows")).isEmpty();
     }
 
     @Test

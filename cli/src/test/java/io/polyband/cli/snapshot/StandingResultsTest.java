@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import de.siegmar.fastcsv.reader.CsvReader;
 import io.polyband.coordinator.Result;
+import io.polyband.delivery.Totals;
+import io.polyband.query.Alert;
+import io.polyband.record.Cost;
+import io.polyband.record.Stats;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -14,6 +18,7 @@ import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,6 +92,34 @@ class StandingResultsTest {
         assertThat(resultsOf(snapshot(new Moment(2, 9, false), topic)))
                 .extracting(result -> result.query() + " " + result.status())
                 .containsExactly("forgotten STALE", "kept OK");
+    }
+
+    @Test
+    void aTimeBetweenTheEndOfOneRunAndAStartWithoutStateIsNotOk() {
+        Result raised = new Result("a", 1, Result.Status.OK, 1, 1, null, false, null, Map.of("low", Alert.Verdict.NO));
+        List<Result> topic = List.of(
+                raised.inRun(1), result("b", 10, 1, Result.Status.OK, 1), result("a", 50, 2, Result.Status.OK, 2));
+
+        assertThat(resultsOf(snapshot(new Moment(2, 10, false), topic)))
+                .allMatch(result -> result.status() == Result.Status.OK);
+        assertThat(resultsOf(snapshot(new Moment(2, 30, false), topic)))
+                .allMatch(result -> result.status() == Result.Status.STALE)
+                .first()
+                .extracting(Result::alerts)
+                .isEqualTo(Map.of("low", Alert.Verdict.UNCERTAIN));
+    }
+
+    @Test
+    void repeatsAtARestingClockTakeNoRoomAndStillCountWhenTicksComeAgain() {
+        Moment rest = new Moment(1, 9, true);
+        StandingResults results = new StandingResults(List.of(), Long.MAX_VALUE);
+        results.moveTo(rest);
+        IntStream.range(0, 1_000)
+                .forEach(repeat -> results.accept(result("a", 10, 1, Result.Status.OK, 1), new byte[0]));
+        results.moveTo(rest.after(new Stats(Totals.ZERO, 0, 0, Cost.ZERO, 9, false, 1, 0, 0, null)));
+
+        assertThat(results.held()).isOne();
+        assertThat(resultsOf(results.snapshot())).hasSize(1);
     }
 
     @Test
