@@ -45,11 +45,25 @@
       <artifactId>parquet-floor</artifactId>
       <version>2.3</version>
     </dependency>
-    <dependency>
-      <groupId>io.polyband</groupId>
-      <artifactId>engine</artifactId>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- ./polyband builds no tests, and so has no such jar. -->
+    <profile>
+      <id>tests</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.polyband</groupId>
+          <artifactId>engine</artifactId>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
