@@ -1,11 +1,9 @@
 package io.polyband.cli.dashboard;
 
 import io.polyband.config.Config;
-import io.polyband.input.BadInputException;
-import java.io.IOException;
+import io.polyband.config.yaml.ConfigText;
 import java.io.PrintWriter;
 import java.net.InetAddress;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -35,15 +33,8 @@ public final class DashboardPort {
 
     /** Checks the flags, before anything is started. */
     public Access access() {
-        try {
-            String token = tokenFile == null ? System.getenv("POLYBAND_TOKEN") : Files.readString(tokenFile);
-            return new Access(listen, token == null ? null : token.strip());
-        } catch (IOException e) {
-            throw new BadInputException(
-                    "--token-file cannot be read as text in UTF-8 ("
-                            + e.getClass().getSimpleName() + ")",
-                    e);
-        }
+        String token = tokenFile == null ? System.getenv("POLYBAND_TOKEN") : ConfigText.of(tokenFile);
+        return new Access(listen, token == null ? null : token.strip());
     }
 
     /** Starts the dashboard, and prints its address. */

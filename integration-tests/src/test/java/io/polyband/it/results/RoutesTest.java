@@ -21,6 +21,7 @@ import io.polyband.topic.Topic;
 import io.polyband.view.lookup.LoopbackServer;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
@@ -94,7 +95,7 @@ class RoutesTest {
         assertThat(Command.run("dashboard", file.file(), "--listen=192.0.2.1").err())
                 .contains("needs a token");
 
-        Path token = Files.writeString(folder.resolve("token"), TOKEN + "\r\n");
+        Path token = Files.writeString(folder.resolve("token"), TOKEN + "\r\n", StandardCharsets.UTF_16);
         int port = ChildJvm.freePort();
         try (ChildJvm dashboard = ChildJvm.polyband(
                 folder, Map.of(), "dashboard", file.file(), "--port=" + port, "--token-file=" + token)) {
