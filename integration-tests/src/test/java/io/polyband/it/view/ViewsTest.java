@@ -28,6 +28,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Views in the real job, against a real broker, HTTP server and PostgreSQL. */
@@ -179,6 +180,7 @@ class ViewsTest {
     }
 
     @Test
+    @Tag("slow")
     void aViewWhoseTopicIsDeletedStopsAloneAndGoesOnWhenItIsBack() throws Exception {
         int port = ChildJvm.freePort();
         try (LoopbackServer server = new LoopbackServer();
