@@ -3,7 +3,6 @@ package io.polyband.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.polyband.cli.Main;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.topic.Topic;
@@ -83,10 +82,10 @@ class PipedFeedTest {
 
     private ChildJvm feed(String... options) throws IOException {
         Path file = Files.writeString(folder.resolve("job.yaml"), YAML);
-        List<String> command = new ArrayList<>(List.of(Main.class.getName(), "feed", file.toString(), "-"));
+        List<String> command = new ArrayList<>(List.of("feed", file.toString(), "-"));
         command.addAll(List.of(
                 "--set", "name=" + config.name(), "--set", "kafka.bootstrap-servers=" + SharedBroker.address()));
         command.addAll(List.of(options));
-        return ChildJvm.start(folder, System.getProperty("java.class.path"), Map.of(), command);
+        return ChildJvm.polyband(folder, Map.of(), command.toArray());
     }
 }

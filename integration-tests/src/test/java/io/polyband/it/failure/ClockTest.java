@@ -3,7 +3,6 @@ package io.polyband.it.failure;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.polyband.cli.Main;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.filter.Tick;
@@ -42,14 +41,13 @@ class ClockTest {
         Config config = SharedBroker.config(yaml);
         Path file = Files.writeString(folder.resolve("job.yaml"), yaml);
         List<String> command = List.of(
-                Main.class.getName(),
                 "run",
                 file.toString(),
                 "--data-dir=" + folder.resolve("data"),
                 "--set=name=" + config.name(),
                 "--set=kafka.bootstrap-servers=" + SharedBroker.address());
         try (JobTopics topics = new JobTopics(config);
-                ChildJvm job = ChildJvm.start(folder, System.getProperty("java.class.path"), Map.of(), command)) {
+                ChildJvm job = ChildJvm.polyband(folder, Map.of(), command.toArray())) {
             job.awaitOutput("is running");
             Runnable ticks = () -> IntStream.range(0, 8)
                     .forEach(item -> topics.sendTo(

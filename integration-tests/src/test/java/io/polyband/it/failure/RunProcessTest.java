@@ -2,7 +2,6 @@ package io.polyband.it.failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.polyband.cli.Main;
 import io.polyband.config.Config;
 import io.polyband.config.ConfigFile;
 import io.polyband.it.ChildJvm;
@@ -99,15 +98,7 @@ class RunProcessTest {
     }
 
     private ChildJvm run(Path file, Map<String, String> environment) {
-        return ChildJvm.start(
-                folder,
-                System.getProperty("java.class.path"),
-                environment,
-                List.of(
-                        Main.class.getName(),
-                        "run",
-                        file.toString(),
-                        "--data-dir=" + folder.resolve("data"),
-                        "--kafka-port=" + kafkaPort));
+        return ChildJvm.polyband(
+                folder, environment, "run", file, "--data-dir=" + folder.resolve("data"), "--kafka-port=" + kafkaPort);
     }
 }

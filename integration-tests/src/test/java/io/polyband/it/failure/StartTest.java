@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import io.polyband.cli.Main;
 import io.polyband.config.Config;
 import io.polyband.coordinator.Result;
 import io.polyband.coordinator.Result.Status;
@@ -103,7 +102,6 @@ class StartTest {
         }
         Path file = Files.writeString(folder.resolve("other.yaml"), YAML);
         List<String> command = List.of(
-                Main.class.getName(),
                 "run",
                 file.toString(),
                 "--data-dir=" + folder.resolve("other"),
@@ -111,7 +109,7 @@ class StartTest {
                 "--set=kafka.bootstrap-servers=" + SharedBroker.address(),
                 "--set=flink.execution.state-recovery.path=" + saved);
 
-        try (ChildJvm other = ChildJvm.start(folder, System.getProperty("java.class.path"), Map.of(), command)) {
+        try (ChildJvm other = ChildJvm.polyband(folder, Map.of(), command.toArray())) {
             assertThat(other.awaitExit()).isNotZero();
             assertThat(other.output()).contains("belongs to the job named '" + config.name() + "'");
         }

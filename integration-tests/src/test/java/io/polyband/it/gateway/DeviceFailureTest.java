@@ -4,7 +4,6 @@ import static io.polyband.coordinator.Result.Status.OK;
 import static io.polyband.coordinator.Result.Status.STALE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.polyband.cli.Main;
 import io.polyband.cli.embedded.EmbeddedKafka;
 import io.polyband.cli.gateway.Gateway;
 import io.polyband.config.Config;
@@ -159,10 +158,6 @@ class DeviceFailureTest {
     }
 
     private ChildJvm startGateway(Site site) {
-        return ChildJvm.start(
-                folder,
-                System.getProperty("java.class.path"),
-                Map.of(),
-                List.of(Main.class.getName(), "gateway", site.file.toString()));
+        return ChildJvm.polyband(folder, Map.of(), "gateway", site.file);
     }
 }
