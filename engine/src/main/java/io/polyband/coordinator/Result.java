@@ -125,9 +125,9 @@ public record Result(
                 query, ts, Status.STALE, value, error, why, late, revision, open, refused, digest, run, instance);
     }
 
-    /** The same result with another status or reason. */
-    public Result with(Status other, Fault why) {
-        return new Result(query, ts, other, value, error, why, late, revision, alerts, refused, digest, run, instance);
+    /** The same result with another reason. */
+    public Result with(Fault why) {
+        return new Result(query, ts, status, value, error, why, late, revision, alerts, refused, digest, run, instance);
     }
 
     /** The same claim, as of another time. */

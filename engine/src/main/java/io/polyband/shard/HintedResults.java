@@ -37,7 +37,7 @@ final class HintedResults {
                 .collect(Collectors.joining("; "));
         return more.isEmpty()
                 ? result
-                : result.with(result.status(), new Result.Fault(fault.reason() + " (" + more + ")", fault.items()));
+                : result.with(new Result.Fault(fault.reason() + " (" + more + ")", fault.items()));
     }
 
     private static List<String> lackingItems(Result result) {

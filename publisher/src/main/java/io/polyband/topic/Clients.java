@@ -110,13 +110,17 @@ public final class Clients {
                 // A name may come and go with its broker, as in Kubernetes.
                 throw new BrokerException(kafka, new UnknownHostException());
             }
-            throw new BadInputException("a Kafka client cannot be made from the kafka section: "
-                    + (cause instanceof ConfigException
-                            ? cause.getMessage()
-                            : cause instanceof ClassNotFoundException
-                                    ? "the class " + cause.getMessage() + " is missing"
-                                    : "check the sasl and ssl options under kafka.properties ("
-                                            + cause.getClass().getSimpleName() + ")"));
+            throw new BadInputException("a Kafka client cannot be made from the kafka section: " + inSafeWords(cause));
         }
+    }
+
+    private static String inSafeWords(Throwable cause) {
+        if (cause instanceof ConfigException) {
+            return String.valueOf(cause.getMessage());
+        }
+        return cause instanceof ClassNotFoundException
+                ? "the class " + cause.getMessage() + " is missing"
+                : "check the sasl and ssl options under kafka.properties ("
+                        + cause.getClass().getSimpleName() + ")";
     }
 }

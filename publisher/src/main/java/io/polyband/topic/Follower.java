@@ -108,10 +108,16 @@ public final class Follower implements AutoCloseable {
     /** All records that a topic holds now, each partition's in order. */
     public static List<ConsumerRecord<byte[], byte[]>> readAll(KafkaSettings kafka, String topic) {
         List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-        try (Follower follower = fromStart(kafka, topic)) {
-            follower.readToEnd(records::add);
-        }
+        readAll(kafka, topic, records::add);
         return records;
+    }
+
+    /** The same, one record at a time. */
+    public static void readAll(
+            KafkaSettings kafka, String topic, java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> each) {
+        try (Follower follower = fromStart(kafka, topic)) {
+            follower.readToEnd(each);
+        }
     }
 
     /** The next records, waiting up to {@code patience} for the first. While the broker is away there are none. */

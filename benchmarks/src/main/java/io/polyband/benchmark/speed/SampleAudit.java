@@ -30,13 +30,11 @@ final class SampleAudit {
                 .toList();
         Set<String> ids = sample.stream().map(Query::id).collect(Collectors.toSet());
         List<Result> results = new ArrayList<>();
-        try (Follower follower = Follower.fromStart(config.kafka(), Topic.RESULTS.of(config.name()))) {
-            follower.readToEnd(record -> {
-                if (ids.contains(new String(record.key(), UTF_8))) {
-                    results.add(ResultJson.read(record.value()).orElseThrow());
-                }
-            });
-        }
+        Follower.readAll(config.kafka(), Topic.RESULTS.of(config.name()), record -> {
+            if (ids.contains(new String(record.key(), UTF_8))) {
+                results.add(ResultJson.read(record.value()).orElseThrow());
+            }
+        });
         results.removeIf(result -> result.ts() > time);
         Audit.Report report =
                 Audit.of(io.polyband.loop.Workload.of(sample), backlog.ticks(backlog.ticksUpTo(time)), results);

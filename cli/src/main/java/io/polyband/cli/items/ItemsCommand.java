@@ -19,7 +19,6 @@ import io.polyband.topic.Topic;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -75,8 +74,8 @@ public final class ItemsCommand implements Runnable {
                     + ". Has the job run under this name, and may it create that topic?");
         }
         Readership readership = new Readership(config, (id, query) -> {});
-        readAll(
-                config,
+        Follower.readAll(
+                config.kafka(),
                 Topic.QUERIES.of(config.name()),
                 record ->
                         Optional.ofNullable(keyOf(record)).ifPresent(id -> readership.acceptQuery(id, record.value())));
@@ -84,8 +83,8 @@ public final class ItemsCommand implements Runnable {
             String topic = table.topic();
             if (topic != null) {
                 RowDecoder decoder = new RowDecoder(table, List.of());
-                readAll(
-                        config,
+                Follower.readAll(
+                        config.kafka(),
                         topic,
                         record -> SchemaPending.awaiting(() -> decoder.decode(record))
                                 .rows()
@@ -94,14 +93,11 @@ public final class ItemsCommand implements Runnable {
         }
         readership.advance(System.currentTimeMillis());
         ItemDirectory items = new ItemDirectory(readership);
-        readAll(config, Topic.ITEM_STATES.of(config.name()), record -> items.accept(keyOf(record), record.value()));
+        Follower.readAll(
+                config.kafka(),
+                Topic.ITEM_STATES.of(config.name()),
+                record -> items.accept(keyOf(record), record.value()));
         return items;
-    }
-
-    private static void readAll(Config config, String topic, Consumer<ConsumerRecord<byte[], byte[]>> each) {
-        try (Follower follower = Follower.fromStart(config.kafka(), topic)) {
-            follower.readToEnd(each);
-        }
     }
 
     private static @Nullable String keyOf(ConsumerRecord<byte[], byte[]> record) {

@@ -193,8 +193,9 @@ final class FlinkEngine {
     }
 
     private static <T> void read(Config config, Topic topic, Function<byte[], Optional<T>> format, Consumer<T> each) {
-        try (Follower follower = Follower.fromStart(config.kafka(), topic.of(config.name()))) {
-            follower.readToEnd(record -> format.apply(record.value()).ifPresent(each));
-        }
+        Follower.readAll(
+                config.kafka(),
+                topic.of(config.name()),
+                record -> format.apply(record.value()).ifPresent(each));
     }
 }
