@@ -44,6 +44,24 @@
       <version>${flink.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Its look-up join is the peer of a view, on the PostgreSQL that the tests start. -->
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-json</artifactId>
+      <version>${flink.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-connector-jdbc-postgres</artifactId>
+      <version>4.1.0-2.2</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.polyband</groupId>
+      <artifactId>view-maintenance</artifactId>
+      <type>test-jar</type>
+    </dependency>
   </dependencies>
 
   <build>

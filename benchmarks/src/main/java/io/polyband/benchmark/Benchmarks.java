@@ -10,6 +10,7 @@ import io.polyband.benchmark.speed.LatencyBenchmark;
 import io.polyband.benchmark.speed.RestartBenchmark;
 import io.polyband.benchmark.speed.ScaleBenchmark;
 import io.polyband.benchmark.speed.ThroughputBenchmark;
+import io.polyband.benchmark.view.JoinBenchmark;
 import io.polyband.benchmark.view.ViewsBenchmark;
 import io.polyband.benchmark.wire.GatewayBenchmark;
 import io.polyband.benchmark.wire.WireBenchmark;
@@ -40,6 +41,7 @@ import picocli.CommandLine.ScopeType;
             WireBenchmark.class,
             GatewayBenchmark.class,
             ViewsBenchmark.class,
+            JoinBenchmark.class,
             Soak.class,
             HelpCommand.class,
         })

@@ -136,7 +136,7 @@ final class Chain implements AutoCloseable {
                 0, new StreamRecord<>(new ReaderReport(new Flush(0, sent.toLongArray()), progress, false, List.of())));
         plan();
         for (TickBatch.Builder builder : batches.values()) {
-            TickBatch batch = builder.build(0, Progress.Loss.NONE, null);
+            TickBatch batch = builder.build(0, Progress.Loss.NONE);
             byLane(filters, batch.lane()).processElement(0, new StreamRecord<>(batch));
         }
         publish();

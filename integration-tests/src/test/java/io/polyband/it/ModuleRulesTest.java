@@ -118,6 +118,7 @@ class ModuleRulesTest {
                 LOGGING,
                 "javax..",
                 "org.apache.commons.math3..",
+                "org.apache.hc..",
                 "com.zaxxer.hikari..",
                 "org.postgresql..");
     }

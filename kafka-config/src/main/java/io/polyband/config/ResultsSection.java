@@ -15,18 +15,13 @@ final class ResultsSection {
     private static final Duration DEFAULT_REPEAT_AFTER = Duration.ofMinutes(5);
     private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(10);
 
-    private enum Flag {
-        FALSE,
-        TRUE
-    }
-
     private ResultsSection() {}
 
     static ResultSettings read(Mapping root) {
         Mapping results = root.section("results", "repeat-after", "latest");
         return new ResultSettings(
                 results.get("repeat-after").map(YamlValue::positiveDuration).orElse(DEFAULT_REPEAT_AFTER),
-                results.choice("latest", Flag.FALSE) == Flag.TRUE,
+                results.flag("latest"),
                 root.section("alerts", "webhook")
                         .get("webhook")
                         .map(ResultsSection::webhook)

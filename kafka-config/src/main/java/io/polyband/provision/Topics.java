@@ -4,6 +4,7 @@ import io.polyband.config.Config;
 import io.polyband.config.SourceSettings;
 import io.polyband.config.TableSettings;
 import io.polyband.config.view.EventSettings;
+import io.polyband.config.view.ViewSettings;
 import io.polyband.definition.Definition;
 import io.polyband.input.BadInputException;
 import io.polyband.topic.BrokerException;
@@ -66,6 +67,7 @@ public final class Topics {
                     topics.ensure(wanted, topic -> topic.isOptional() && !(topic == Topic.ALERTS && posts));
             topics.createTables(
                     config.tables().stream().filter(table -> table.source() instanceof TableSettings.Polled));
+            outcomes.addAll(topics.ensureOutputs(config));
             topics.require(inputs(config));
             if (config.definitions().stream().noneMatch(Definition::atSource)) {
                 // Its absence is then nothing to warn of.
@@ -109,6 +111,25 @@ public final class Topics {
                     .await(admin.listTopics().names())
                     .contains(topic.of(job));
         }
+    }
+
+    /** The topics that views have to themselves. */
+    private List<Outcome> ensureOutputs(Config config) {
+        List<String> wanted = config.views().stream()
+                .flatMap(view -> Stream.ofNullable(view.output()))
+                .map(ViewSettings.Output::topic)
+                .distinct()
+                .toList();
+        Set<String> existing =
+                wanted.isEmpty() ? Set.of() : await(admin.listTopics().names());
+        creator.create(wanted.stream()
+                .filter(name -> !existing.contains(name))
+                .map(name -> new NewTopic(
+                        name, Optional.of(kafka.partitions()), Optional.ofNullable(kafka.replicationFactor())))
+                .toList());
+        return wanted.stream()
+                .map(name -> new Outcome(name, existing.contains(name) ? Presence.EXISTS : Presence.CREATED, List.of()))
+                .toList();
     }
 
     private static List<String> inputs(Config config) {

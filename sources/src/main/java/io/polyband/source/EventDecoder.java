@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the records of a view's topic as events, with the same rules for times and {@code only} as ticks have. */
 public final class EventDecoder {
-    private static final int MAX_KEY_LENGTH = 1_000;
+    public static final int MAX_KEY_LENGTH = 1_000;
     private final RecordTrees trees;
     private final Selector selector;
     private final boolean requireAll;

@@ -31,12 +31,12 @@ import org.apache.flink.util.Collector;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** The jobs that Polyband is measured against. They read with Flink's stock Kafka source and Polyband's own parser. */
-final class Peers {
+public final class Peers {
     /** Counts the ticks that the running peer has parsed. Flink is embedded, so tasks share it with the benchmark. */
     static final LongAdder TICKS_READ = new LongAdder();
 
     /** What suits the peers better than Polyband's defaults: full network buffers, state on the heap, no copies. */
-    static final Map<String, String> OPTIONS = Map.of(
+    public static final Map<String, String> OPTIONS = Map.of(
             "execution.buffer-timeout.interval",
             "100ms",
             "pipeline.auto-watermark-interval",

@@ -47,7 +47,7 @@ public final class Run implements AutoCloseable {
     }
 
     /** Passes on a count, but throws if the job has failed, so that no one waits for it for ever. */
-    long alive(long count) {
+    public long alive(long count) {
         if (System.nanoTime() - checkedAt > HEALTH_CHECK_NANOS) {
             checkedAt = System.nanoTime();
             flink.checkHealth();

@@ -23,6 +23,7 @@ import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -38,10 +39,7 @@ public final class ViewsBenchmark implements Callable<Integer> {
     /** A view, and the recordings whose scores are averaged. */
     private record Workload(String name, ViewSpec spec, List<Recording> recordings) {
         Workload with(int budget, OptionalDouble accuracy) {
-            return new Workload(
-                    name,
-                    new ViewSpec(spec.windows(), spec.where(), spec.fields(), budget, accuracy, spec.maxKeys()),
-                    recordings);
+            return new Workload(name, spec.spending(budget, accuracy), recordings);
         }
 
         Workload with(int budget) {
@@ -49,9 +47,14 @@ public final class ViewsBenchmark implements Callable<Integer> {
         }
 
         List<Replay.Summary> run(Function<Recording, LookupPolicy> policy) {
+            return run(policy, false);
+        }
+
+        List<Replay.Summary> run(Function<Recording, LookupPolicy> policy, boolean changeTimes) {
             return recordings.stream()
-                    .map(recording ->
-                            new Replay(spec, policy.apply(recording), recording).run(true, (answer, lookups) -> {}))
+                    .map(recording -> new Replay(spec, policy.apply(recording), recording)
+                            .withChangeTimes(changeTimes)
+                            .run(true, (answer, lookups) -> {}))
                     .toList();
         }
     }
@@ -69,6 +72,12 @@ public final class ViewsBenchmark implements Callable<Integer> {
                 "Measured on " + Hardware.describe() + ". Simulated rows are means of " + SEEDS + " seeds.\n");
         printPolicies(List.of(
                 followers.with(3), followers.with(10), bikes, normal.with(10), shifting.with(10), drifting.with(5)));
+        printSchedules(List.of(
+                simulated("fixed periods", "", seed -> Simulations.scheduled(seed, 300, 0, 1)),
+                simulated("fixed periods, 900 slides", "", seed -> Simulations.scheduled(seed, 900, 0, 1)),
+                simulated("jitter of half a slide", "", seed -> Simulations.scheduled(seed, 300, 0.5, 1)),
+                simulated("half regular, half random", "", seed -> Simulations.scheduled(seed, 300, 0, 0.5)),
+                normal));
         printTargets(List.of(
                 followers.with(30, OptionalDouble.of(0.75)),
                 followers.with(50, OptionalDouble.of(0.9)),
@@ -102,6 +111,46 @@ public final class ViewsBenchmark implements Callable<Integer> {
         }
         System.out.println(accuracy);
         System.out.println(bias);
+    }
+
+    private static void printSchedules(List<Workload> workloads) {
+        MarkdownTable accuracy = new MarkdownTable(
+                "Workload",
+                "`random`",
+                "`lru`",
+                "`wbm`",
+                "`impact`",
+                "`wbm`, told",
+                "`impact`, told",
+                "WBM, known intervals",
+                "Knowing the future");
+        MarkdownTable bias = new MarkdownTable(
+                "Estimated less true accuracy",
+                "`random`",
+                "`lru`",
+                "`wbm`",
+                "`impact`",
+                "`wbm`, told",
+                "`impact`, told");
+        for (Workload any : workloads) {
+            Workload workload = any.with(10);
+            List<List<Replay.Summary>> runs = new ArrayList<>();
+            POLICIES.forEach(policy -> runs.add(workload.run(recording -> LookupPolicy.named(policy))));
+            List.of("wbm", "impact")
+                    .forEach(policy -> runs.add(workload.run(recording -> LookupPolicy.named(policy), true)));
+            bias.row(row(workload, runs, run -> run.estimatedAccuracy() - run.accuracy()));
+            runs.add(workload.run(recording -> Replay.knowingIntervals(workload.spec(), recording)));
+            runs.add(workload.run(recording -> Replay.clairvoyant(workload.spec(), recording)));
+            accuracy.row(row(workload, runs, Replay.Summary::accuracy));
+        }
+        System.out.println(accuracy);
+        System.out.println(bias);
+    }
+
+    private static Object[] row(
+            Workload workload, List<List<Replay.Summary>> runs, ToDoubleFunction<Replay.Summary> figure) {
+        return Stream.concat(Stream.of(workload.name()), runs.stream().map(seeds -> mean(seeds, figure, 3)))
+                .toArray();
     }
 
     private static void printTargets(List<Workload> workloads) {

@@ -87,6 +87,10 @@ final class TopicFeed implements AutoCloseable {
                         ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, Long.toString(PATIENCE.toMillis()),
                         ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, Long.toString(POLL.toMillis())));
         BACKLOG.keySet().forEach(topic -> topics.put(topic.of(config.name()), topic));
+        config.views().stream()
+                .flatMap(view -> Stream.ofNullable(view.output()))
+                .filter(own -> !own.merge())
+                .forEach(own -> topics.putIfAbsent(own.topic(), Topic.ENRICHED));
         config.tables().stream()
                 .filter(table -> table.topic() != null)
                 .forEach(table -> tables.put(table.topic(), new RowDecoder(table, List.of())));
@@ -158,7 +162,10 @@ final class TopicFeed implements AutoCloseable {
 
     private boolean isDispensable(String name) {
         Topic topic = topics.get(name);
-        return !barred.contains(name) && (topic == null ? tables.containsKey(name) : topic.isOptional());
+        return !barred.contains(name)
+                && (topic == null
+                        ? tables.containsKey(name)
+                        : topic.isOptional() || !name.equals(topic.of(config.name())));
     }
 
     private void bar(String topic, String why) {

@@ -5,6 +5,7 @@ import io.polyband.cli.shell.ConfigArguments;
 import io.polyband.cli.shell.OutputFile;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.input.BadInputException;
+import io.polyband.job.view.Closing;
 import io.polyband.job.view.EnrichedJson;
 import io.polyband.job.view.ViewParts;
 import io.polyband.trace.TraceOptions;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -68,6 +70,9 @@ public final class ReplayViewCommand implements Callable<Integer> {
     @Option(names = "--preload", description = "Starts the view with every key's value at the first evaluation, free.")
     boolean preload;
 
+    @Option(names = "--changed-at", description = "Lets each look-up tell when its value last changed.")
+    boolean changedAt;
+
     @Option(names = "--results", paramLabel = "FILE", description = "Writes the enriched records as JSON Lines.")
     @Nullable
     Path results;
@@ -103,10 +108,13 @@ public final class ReplayViewCommand implements Callable<Integer> {
                         summary,
                         Stream.concat(used.stream(), Stream.ofNullable(results)).toList())) {
             EnrichedJson json = new EnrichedJson(view.id(), spec);
-            score = new Replay(spec, chosen, recording).run(preload, (answer, lookups) -> {
-                answer.rows().forEach(row -> records.writeLine(() -> json.row(answer.windowEnd(), row)));
-                records.writeLine(() -> json.end(answer, answer.rows().size(), new Requester.Report(lookups, 0, null)));
-            });
+            score = new Replay(spec, chosen, recording)
+                    .withChangeTimes(changedAt)
+                    .run(preload, (answer, lookups) -> {
+                        answer.rows().forEach(row -> records.writeLine(() -> json.row(answer.windowEnd(), row)));
+                        records.writeLine(() -> json.end(Closing.of(
+                                answer, answer.rows().size(), new Requester.Report(lookups, 0, null), 0, List.of())));
+                    });
             byte[] line = new ObjectMapper().writeValueAsBytes(score);
             scores.writeLine(() -> line);
         }
@@ -136,9 +144,14 @@ public final class ReplayViewCommand implements Callable<Integer> {
                 ? List.copyOf(view.lookup().fields().keySet())
                 : List.of(Recording.FIELD);
         ViewSpec spec = ViewParts.spec(view, fields);
-        return budget == null
-                ? spec
-                : new ViewSpec(spec.windows(), spec.where(), fields, budget, spec.accuracy(), spec.maxKeys());
+        return new ViewSpec(
+                spec.windows(),
+                spec.where(),
+                fields,
+                Objects.requireNonNullElse(budget, spec.budget()),
+                spec.accuracy(),
+                spec.maxKeys(),
+                ViewSpec.Use.WINDOWS);
     }
 
     private LookupPolicy policy(ViewSettings view) {

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.config.ResultSettings;
-import io.polyband.view.lookup.PauseHeaders;
+import io.polyband.view.http.PauseHeaders;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -10,6 +10,7 @@ import io.polyband.schema.SchemaPending;
 import io.polyband.source.RowDecoder;
 import io.polyband.table.TableRow;
 import io.polyband.topic.TickWriter;
+import io.polyband.view.join.KeyedEvent;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -25,6 +26,8 @@ final class PartitionReader {
 
         void row(TableRow row);
 
+        void event(KeyedEvent event);
+
         void unreadable(DeadLetter letter);
 
         /** Hears of an item in a record that is unreadable. */
@@ -32,13 +35,17 @@ final class PartitionReader {
     }
 
     /** How a topic's records are read. Its partitions share this, and so the schemas that have been fetched. */
-    record Decoders(TickDecoder ticks, @Nullable RowDecoder rows) {
+    record Decoders(TickDecoder ticks, @Nullable RowDecoder rows, EventFormat.@Nullable Decoder events) {
+        private static final TickDecoder NO_TICKS = (key, value, timestamp, latest) -> List.of();
+
         static Decoders of(TickTopics topics, String topic) {
+            if (topics.events() != null) {
+                return new Decoders(NO_TICKS, null, topics.events().decoder());
+            }
             TableSettings table = topics.table(topic);
             return table == null
-                    ? new Decoders(topics.decoder(topic), null)
-                    : new Decoders(
-                            (key, value, timestamp, latest) -> List.of(), new RowDecoder(table, topics.families()));
+                    ? new Decoders(topics.decoder(topic), null, null)
+                    : new Decoders(NO_TICKS, new RowDecoder(table, topics.families()), null);
         }
     }
 
@@ -55,6 +62,7 @@ final class PartitionReader {
     private final TickDecoder decoder;
     private final @Nullable TableSettings table;
     private final @Nullable RowDecoder rows;
+    private final EventFormat.@Nullable Decoder events;
     private final int partition;
     private @Nullable SchemaPending awaited;
 
@@ -65,6 +73,7 @@ final class PartitionReader {
         this.partition = partition.partition();
         table = topics.table(partition.topic());
         rows = decoders.rows();
+        events = decoders.events();
         decoder = decoders.ticks();
     }
 
@@ -93,7 +102,9 @@ final class PartitionReader {
         long bytes = 0;
         for (ConsumerRecord<byte[], byte[]> record : records) {
             try {
-                if (rows == null) {
+                if (events != null) {
+                    readEvents(events, record, now, out);
+                } else if (rows == null) {
                     readTicks(record, now, out);
                 } else {
                     readRows(rows, record, now, out);
@@ -126,6 +137,17 @@ final class PartitionReader {
             boolean mayBeRefused = now - tick.ts() > maxBehind;
             origin = origin == null && mayBeRefused ? RawRecord.of(record) : origin;
             out.tick(tick, progress.rank(), mayBeRefused ? origin : null);
+        }
+        if (!decoded.isEmpty()) {
+            progress.record(record.timestamp(), decoded.size(), decoded.get(0).ts(), now);
+        }
+    }
+
+    private void readEvents(EventFormat.Decoder from, ConsumerRecord<byte[], byte[]> record, long now, Output out) {
+        List<KeyedEvent> decoded = from.decode(record, now, now + maxAhead);
+        for (KeyedEvent event : decoded) {
+            progress.tick(event.ts(), now);
+            out.event(event);
         }
         if (!decoded.isEmpty()) {
             progress.record(record.timestamp(), decoded.size(), decoded.get(0).ts(), now);

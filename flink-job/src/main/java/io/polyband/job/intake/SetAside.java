@@ -27,6 +27,11 @@ public abstract class SetAside<I, O> extends ProcessFunction<I, O> {
         return source.process(new OfTicks()).name(name).uid(name).setParallelism(source.getParallelism());
     }
 
+    /** Gives the batches of a view's source, with the side output {@link #DEAD_LETTERS}. */
+    public static SingleOutputStreamOperator<EventBatch> events(String name, DataStream<Fetch> source) {
+        return source.process(new OfEvents()).name(name).uid(name).setParallelism(source.getParallelism());
+    }
+
     /** Gives the news that the clock must hear, with the side output {@link #DEAD_LETTERS}. */
     public static SingleOutputStreamOperator<QueryNews> queries(String name, DataStream<QueryNews> source) {
         return source.process(new OfQueries()).name(name).uid(name).setParallelism(1);
@@ -50,6 +55,16 @@ public abstract class SetAside<I, O> extends ProcessFunction<I, O> {
             fetch.unreadable().forEach(letter -> setAside(letter, context));
             fetch.batches().forEach(out::collect);
             context.output(REPORTS, fetch.report());
+        }
+    }
+
+    private static final class OfEvents extends SetAside<Fetch, EventBatch> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public void processElement(Fetch fetch, Context context, Collector<EventBatch> out) {
+            fetch.unreadable().forEach(letter -> setAside(letter, context));
+            fetch.events().forEach(out::collect);
         }
     }
 

@@ -15,17 +15,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param refused the ticks whose records became dead letters
  * @param loss what the reader has found lost, after these ticks
- * @param progress for a view, whose lanes keep their own clock: the reader's progress after these ticks
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never changed or compared.
 public record TickBatch(
-        int lane,
-        int reader,
-        byte[] ticks,
-        List<RawRecord> origins,
-        List<Refused> refused,
-        Progress.Loss loss,
-        @Nullable Progress progress) {
+        int lane, int reader, byte[] ticks, List<RawRecord> origins, List<Refused> refused, Progress.Loss loss) {
     private static final byte[] EMPTY = {};
 
     /** Set in a tick's name length if a band and a time of validity follow. */
@@ -109,10 +102,9 @@ public record TickBatch(
         }
 
         /** The batch of the ticks added since the last one. */
-        public TickBatch build(int reader, Progress.Loss loss, @Nullable Progress progress) {
+        public TickBatch build(int reader, Progress.Loss loss) {
             byte[] ticks = isEmpty() ? EMPTY : Arrays.copyOf(out.array(), out.position());
-            TickBatch batch =
-                    new TickBatch(lane, reader, ticks, List.copyOf(origins), List.copyOf(refused), loss, progress);
+            TickBatch batch = new TickBatch(lane, reader, ticks, List.copyOf(origins), List.copyOf(refused), loss);
             refused.clear();
             out.clear();
             origins.clear();

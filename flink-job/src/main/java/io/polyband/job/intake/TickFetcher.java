@@ -52,6 +52,8 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
     /** On a backlog no one waits for a few milliseconds, so ticks are gathered until there are this many. */
     private static final int FULL_FETCH = 16_384;
 
+    private static final long FULL_FETCH_BYTES = 4 << 20;
+
     /** With this many records unread, surveys and epochs come less often. */
     private static final int BACKLOG = 8 * FULL_FETCH;
 
@@ -79,7 +81,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
 
     // Written by the task thread.
     private final Queue<Map<TopicPartition, Bookmark>> commits;
-    private final Supplier<Pacing> pacing;
+    private final Supplier<Pacemaker.Paced> pacing;
     private volatile boolean woken;
 
     // Read by metric reporters.
@@ -102,7 +104,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
     TickFetcher(
             TickTopics topics,
             SourceReaderContext context,
-            Supplier<Pacing> pacing,
+            Supplier<Pacemaker.Paced> pacing,
             Queue<Map<TopicPartition, Bookmark>> commits) {
         this.topics = topics;
         this.pacing = pacing;
@@ -193,7 +195,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
         progress.update(now);
         long gather = pendingRecords > 0 && !isOnBacklog() ? GATHER_SURVEYED_MS : GATHER_MS;
         boolean due = surveyed || (gathered > 0 && Math.abs(now - handedOverAt) >= gather);
-        if (gathered >= FULL_FETCH || (due && polled < POLL_RECORDS)) {
+        if (gathered >= FULL_FETCH || gatheredBytes >= FULL_FETCH_BYTES || (due && polled < POLL_RECORDS)) {
             handOver();
         }
     }
@@ -233,7 +235,7 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
     /** Reads the partitions that the survey shows to exist, each from where its progress says. */
     private void take(Survey survey) {
         surveyed = true;
-        if (!pacing.get().started()) {
+        if (!pacing.get().pacing().started()) {
             // The filter may still be taking over older state, whose items would never hear of a loss that is found
             // now.
             return;
@@ -306,7 +308,8 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
     }
 
     private void pace() {
-        Pacing pace = pacing.get();
+        Pacemaker.Paced paced = pacing.get();
+        Pacing pace = paced.pacing();
         long waiting = 0;
         int paused = 0;
         int withoutSchema = 0;
@@ -314,7 +317,9 @@ final class TickFetcher implements SplitReader<TickFetcher.Read, KafkaPartitionS
             reader(name).progress.follow(pace.time());
             waiting += progress.waitingTicks(reader(name).progress, pace.time());
             withoutSchema += reader(name).lacksSchema() ? 1 : 0;
-            if (progress.isToPause(reader(name).progress, pace) || reader(name).isHeld()) {
+            if (paced.held()
+                    || progress.isToPause(reader(name).progress, pace)
+                    || reader(name).isHeld()) {
                 paused++;
                 consumer.pause(List.of(name));
             } else {

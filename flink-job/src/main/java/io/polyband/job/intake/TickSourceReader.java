@@ -1,7 +1,6 @@
 package io.polyband.job.intake;
 
 import io.polyband.clock.Bookmark;
-import io.polyband.clock.Pacing;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -66,7 +65,7 @@ final class TickSourceReader
     @Override
     public void handleSourceEvents(SourceEvent event) {
         if (event instanceof Pacemaker.Paced paced) {
-            position.pacing = paced.pacing();
+            position.pacing = paced;
         } else if (event instanceof Pacemaker.Saved saved) {
             savedSizes = saved.topicSizes();
         }
@@ -112,7 +111,7 @@ final class TickSourceReader
         final Map<TopicPartition, Bookmark> bookmarks = new HashMap<>();
 
         final Queue<Map<TopicPartition, Bookmark>> commits = new ConcurrentLinkedQueue<>();
-        volatile Pacing pacing = Pacing.NONE;
+        volatile Pacemaker.Paced pacing = Pacemaker.Paced.NONE;
 
         private final SourceReaderContext context;
         private long pacedAt;

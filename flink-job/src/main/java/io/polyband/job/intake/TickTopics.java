@@ -9,7 +9,6 @@ import io.polyband.config.TableSettings;
 import io.polyband.config.TickSettings;
 import io.polyband.config.topic.TopicStart;
 import io.polyband.feed.TickDecoder;
-import io.polyband.filter.Tick;
 import io.polyband.lane.Lanes;
 import io.polyband.query.Query;
 import io.polyband.source.SourceDecoder;
@@ -101,14 +100,8 @@ record TickTopics(
                 .orElse(null);
     }
 
-    int lane(Tick tick) {
-        return events == null ? lanes.of(tick.item()) : events.lane(tick);
-    }
-
     TickDecoder decoder(String topic) {
-        if (events != null) {
-            return events.decoder();
-        }
+
         return SourceDecoder.ofTopic(topic, job, ticks);
     }
 }

@@ -45,24 +45,32 @@ public final class Sinks {
 
     /** One of several such sinks for a topic, whose transactional ids differ by their suffixes. */
     public static KafkaSink<Outgoing> asConfigured(Config config, Topic topic, String suffix, List<String> suffixes) {
+        return asConfigured(config, topic, topic.of(config.name()), suffix, suffixes);
+    }
+
+    /** The same for a topic of this name, which stands in for one of the job's and takes its transactional ids. */
+    public static KafkaSink<Outgoing> asConfigured(
+            Config config, Topic role, String name, String suffix, List<String> suffixes) {
         if (config.kafka().delivery() != KafkaSettings.Delivery.EXACTLY_ONCE) {
-            return atLeastOnce(config, topic);
+            return atLeastOnce(config, role, name);
         }
         // A sink with a pool aborts every open transaction whose id starts as its own do.
         boolean shadows = suffixes.stream().anyMatch(other -> other.startsWith(suffix) && !other.equals(suffix));
-        String name = topic.of(config.name());
         return builder(config, name)
                 .setDeliveryGuarantee(DeliveryGuarantee.EXACTLY_ONCE)
-                .setTransactionalIdPrefix(name + suffix)
+                .setTransactionalIdPrefix(role.of(config.name()) + suffix)
                 .setTransactionNamingStrategy(shadows ? TransactionNamingStrategy.INCREMENTING : naming(config, name))
                 .build();
     }
 
     public static KafkaSink<Outgoing> atLeastOnce(Config config, Topic topic) {
-        String name = topic.of(config.name());
+        return atLeastOnce(config, topic, topic.of(config.name()));
+    }
+
+    private static KafkaSink<Outgoing> atLeastOnce(Config config, Topic role, String name) {
         return builder(config, name)
                 .setDeliveryGuarantee(DeliveryGuarantee.AT_LEAST_ONCE)
-                .setTransactionalIdPrefix(name)
+                .setTransactionalIdPrefix(role.of(config.name()))
                 .build();
     }
 

@@ -6,8 +6,8 @@ import io.polyband.input.BadInputException;
 import io.polyband.table.TableRow;
 import io.polyband.table.TableRows;
 import io.polyband.topic.BrokerException;
-import io.polyband.view.lookup.Database;
-import io.polyband.view.lookup.JdbcEndpoint;
+import io.polyband.view.jdbc.Database;
+import io.polyband.view.jdbc.JdbcEndpoint;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -40,7 +40,7 @@ final class Poller implements AutoCloseable {
         this.source = source;
         try {
             database = new Database(
-                    new JdbcEndpoint(source.url(), source.user(), source.password(), source.query(), Map.of()),
+                    new JdbcEndpoint(source.url(), source.user(), source.password(), source.query()),
                     source.timeout(),
                     1);
         } catch (IllegalArgumentException e) {

@@ -4,19 +4,23 @@ import io.polyband.clock.TickClock;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.filter.Filter;
 import io.polyband.job.intake.ClockFeedback;
-import io.polyband.job.intake.TickBatch;
+import io.polyband.job.intake.EventBatch;
+import io.polyband.job.stage.LaneKeys;
 import io.polyband.lane.Lanes;
+import io.polyband.view.join.KeyedEvent;
 import io.polyband.view.local.ViewSpec;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.KeyCounter;
 import java.io.DataInput;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
+import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
 import org.apache.flink.core.memory.DataOutputSerializer;
@@ -30,14 +34,20 @@ import org.apache.flink.streaming.api.operators.OneInputStreamOperator;
 import org.apache.flink.streaming.api.operators.Triggerable;
 import org.apache.flink.streaming.api.watermark.Watermark;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
+import org.apache.flink.util.OutputTag;
 
 /**
  * Counts a view's events in parallel, and sends on each window's candidates. Flink's key is the lane, and an event's key
- * is the namespace of its state and timers. The clock of the events leaves here as a watermark.
+ * is the namespace of its state and timers. The clock of the events leaves here as a watermark, at each window's end.
  */
 final class CountOperator extends AbstractStreamOperator<ViewInput>
-        implements OneInputStreamOperator<TickBatch, ViewInput>, Triggerable<Integer, String> {
+        implements OneInputStreamOperator<EventBatch, ViewInput>, Triggerable<Integer, String> {
+    /** Under {@code emit: events}, the events on their way to be joined. */
+    static final OutputTag<EventBatch> EVENTS = new OutputTag<>("events", TypeInformation.of(EventBatch.class));
+
     private static final long serialVersionUID = 1L;
+    private static final int MOST_COUNTS_ON_HEAP = 100_000;
+    private static final LaneKeys LANE_KEYS = new LaneKeys(Lanes.FIRST);
 
     private final ViewSettings settings;
     private final long idleAfter;
@@ -47,7 +57,12 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
     private transient ListState<byte[]> savedClocks;
     private transient MapStateDescriptor<Long, byte[]> steps;
     private transient InternalTimerService<String> timers;
-    private transient TickBatch.Names names;
+    private transient PaneCounts counts;
+    private transient Map<Integer, Asker> askers;
+
+    /** The end of the last window that has closed. */
+    private transient long closed;
+
     private transient Counter events;
     private transient Counter lateEvents;
 
@@ -68,11 +83,16 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
         long time = TickClock.NONE;
         long newest = TickClock.NONE;
         for (byte[] saved : savedClocks.get()) {
-            DataInput in = Stored.input(saved);
+            DataInput in = new Stored.Input(saved);
             time = Math.max(time, in.readLong());
             newest = Math.max(newest, in.readLong());
         }
         clock = new TickClock(idleAfter, Filter.NEVER, time, newest);
+    }
+
+    @Override
+    public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
+        counts.flush(Long.MAX_VALUE, this::store);
     }
 
     @Override
@@ -91,7 +111,9 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
         spec = ViewParts.spec(settings);
         steps = Stored.map(Stored.name("steps", spec.windows()), LongSerializer.INSTANCE);
         timers = getInternalTimerService("windows", StringSerializer.INSTANCE, this);
-        names = new TickBatch.Names();
+        counts = new PaneCounts(spec.windows());
+        askers = new HashMap<>();
+        closed = closedBy(clock.time());
         events = ViewMetrics.group(getMetricGroup(), settings.id()).counter("events");
         lateEvents = ViewMetrics.group(getMetricGroup(), settings.id()).counter("lateEvents");
         TaskInfo task = getRuntimeContext().getTaskInfo();
@@ -113,32 +135,58 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
     }
 
     @Override
-    public void processElement(StreamRecord<TickBatch> element) throws Exception {
-        TickBatch batch = element.getValue();
-        List<ViewInput.Event> unpacked = new ArrayList<>();
-        batch.forEach(names, (tick, rank, origin) -> unpacked.add(EventTicks.event(tick)));
-        for (ViewInput.Event event : unpacked) {
-            count(event);
+    public void processElement(StreamRecord<EventBatch> element) throws Exception {
+        EventBatch batch = element.getValue();
+        if (batch.events().length > 0) {
+            take(batch);
         }
         if (batch.lane() == lastLane) {
             clock.update(Objects.requireNonNull(batch.progress()));
-            if (clock.time() > timers.currentWatermark()) {
-                super.processWatermark(new Watermark(clock.time()));
+            long end = closedBy(clock.time());
+            if (end != TickClock.NONE && end - 1 > timers.currentWatermark()) {
+                counts.flush(end, this::store);
+                closed = end;
+                super.processWatermark(new Watermark(end - 1));
             }
         }
     }
 
-    private void count(ViewInput.Event event) throws Exception {
-        events.inc();
-        if (spec.windows().endAfter(event.ts()) - 1 <= clock.time()) {
-            lateEvents.inc();
+    private long closedBy(long time) {
+        return time == TickClock.NONE
+                ? TickClock.NONE
+                : spec.windows().endAfter(time + 1) - spec.windows().slide();
+    }
+
+    private void take(EventBatch batch) throws Exception {
+        List<KeyedEvent> unpacked = batch.unpack();
+        events.inc(unpacked.size());
+        for (KeyedEvent event : unpacked) {
+            if (event.ts() < closed) {
+                lateEvents.inc();
+            }
+            counts.add(event.key(), event.ts());
         }
-        long first = counterOf(event.key()).add(event.ts(), clock.time() + 1);
-        if (first != KeyCounter.NO_WINDOW) {
-            timers.registerEventTimeTimer(event.key(), first - 1);
+        if (counts.size() > MOST_COUNTS_ON_HEAP) {
+            counts.flush(Long.MAX_VALUE, this::store);
         }
         if (settings.emit() == ViewSettings.Emit.EVENTS) {
-            output.collect(new StreamRecord<>(event));
+            long turn = settings.onMiss() == null
+                    ? 0
+                    : askers.computeIfAbsent(batch.lane(), lane -> new Asker())
+                            .ask(
+                                    unpacked,
+                                    event -> spec.windows().endAfter(Math.max(event.ts(), closed)),
+                                    System.currentTimeMillis(),
+                                    wanted -> output.collect(new StreamRecord<>(wanted)));
+            output.collect(EVENTS, new StreamRecord<>(new EventBatch(batch.lane(), batch.events(), null, turn)));
+        }
+    }
+
+    private void store(String key, PaneCounts.Count count) throws Exception {
+        setCurrentKey(LANE_KEYS.of(Lanes.FIRST.of(key)));
+        long first = counterOf(key).add(count.latest, count.events, closed);
+        if (first != KeyCounter.NO_WINDOW) {
+            timers.registerEventTimeTimer(key, first - 1);
         }
     }
 

@@ -1,13 +1,15 @@
 package io.polyband.job.view;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import io.polyband.input.Excerpt;
 import io.polyband.view.field.Value;
+import io.polyband.view.join.KeyedEvent;
 import io.polyband.view.local.Answer;
 import io.polyband.view.local.Cached;
 import io.polyband.view.local.ViewSpec;
-import io.polyband.view.lookup.Requester;
 import io.polyband.view.where.Verdict;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -24,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class EnrichedJson {
     private static final JsonFactory JSON = new JsonFactory();
-    private static final double SHARE_STEPS = 10_000;
+    static final int SHARE_STEPS = 10_000;
 
     /** With its Kafka key, of 3,000 bytes at most, a record stays below a million bytes. */
-    private static final int MAX_BYTES = 995_000;
+    static final int MAX_BYTES = 995_000;
 
     private static final int LONGEST_REASON = 1_000;
 
@@ -60,31 +62,21 @@ public final class EnrichedJson {
                 }));
     }
 
-    /** The record that closes an evaluation, after {@code rows} rows. */
-    public byte[] end(Answer answer, int rows, Requester.Report report) {
-        return end(answer, rows, report, null);
-    }
-
-    /** The same, with the reason why a field was not published as a tick, if one was not. */
-    byte[] end(Answer answer, int rows, Requester.Report report, @Nullable String unpublished) {
+    /** The record that closes an evaluation. */
+    public byte[] end(Closing answer) {
         return record("end", json -> {
             json.writeNumberField("windowEnd", answer.windowEnd());
-            json.writeNumberField("rows", rows);
+            json.writeNumberField("rows", answer.rows());
+            if (answer.events() >= 0) {
+                json.writeNumberField("events", answer.events());
+            }
             json.writeNumberField("missing", answer.missing());
-            json.writeNumberField("lookups", report.lookups());
+            json.writeNumberField("lookups", answer.lookups());
             json.writeNumberField("estimatedAccuracy", rounded(answer.estimatedAccuracy()));
             json.writeNumberField("candidates", answer.candidates());
             json.writeNumberField("notFound", answer.notFound());
-            json.writeNumberField("failed", report.failed());
-            List<String> reasons = new ArrayList<>();
-            if (report.problem() != null) {
-                reasons.add(Excerpt.of(report.problem(), LONGEST_REASON));
-            } else if (answer.doubt() != null) {
-                reasons.add(Excerpt.of(answer.doubt(), LONGEST_REASON));
-            }
-            if (unpublished != null) {
-                reasons.add(unpublished);
-            }
+            json.writeNumberField("failed", answer.failed());
+            List<String> reasons = new ArrayList<>(answer.reason().isEmpty() ? List.of() : List.of(answer.reason()));
             if (answer.candidates() > spec.maxKeys()) {
                 reasons.add("the window has more candidates than max-keys (" + spec.maxKeys() + ")");
             }
@@ -101,30 +93,47 @@ public final class EnrichedJson {
         });
     }
 
-    /** An event with its key's cached fields, if there are any. The event's record must be valid JSON. */
-    byte[] event(ViewInput.Event event, @Nullable Cached cached) {
-        Body head = json -> {
-            json.writeNumberField("ts", event.ts());
-            json.writeStringField("key", event.key());
-            json.writeFieldName("event");
-            json.writeRawValue(event.record());
-        };
-        if (cached == null) {
-            return record("event", json -> {
-                head.write(json);
-                json.writeNullField("fields");
-            });
-        }
-        Verdict verdict = spec.where().testFields(cached.fields());
+    /** An event whose key has no fields. */
+    byte[] event(KeyedEvent event, String reason) {
+        return record("event", json -> {
+            writeEvent(json, event);
+            json.writeNullField("fields");
+            json.writeStringField("reason", Excerpt.of(reason, LONGEST_REASON));
+        });
+    }
+
+    /** An event with its key's cached fields. */
+    byte[] event(KeyedEvent event, Cached cached) {
         return fitted(
                 cached,
                 (kept, reason) -> record("event", json -> {
-                    head.write(json);
+                    writeEvent(json, event);
                     writeCached(json, kept, reason);
-                    if (verdict != Verdict.UNKNOWN && !spec.where().fields().isEmpty()) {
+                    Verdict verdict = verdictOf(cached.fields());
+                    if (verdict != Verdict.UNKNOWN) {
                         json.writeBooleanField("passes", verdict == Verdict.YES);
                     }
                 }));
+    }
+
+    /** Unknown unless the fields alone settle it. */
+    Verdict verdictOf(Map<String, Value> fields) {
+        return spec.where().fields().isEmpty() ? Verdict.UNKNOWN : spec.where().testFields(fields);
+    }
+
+    static byte[] objectOf(Map<String, Value> fields) {
+        return object(json -> {
+            for (Map.Entry<String, Value> field : fields.entrySet()) {
+                writeField(json, field);
+            }
+        });
+    }
+
+    private static void writeEvent(JsonGenerator json, KeyedEvent event) throws IOException {
+        json.writeNumberField("ts", event.ts());
+        json.writeStringField("key", event.key());
+        json.writeFieldName("event");
+        json.writeRawValue(new String(event.json(), UTF_8));
     }
 
     /** The record with all fields or, if that is too large, with each in turn for which there is still room. */
@@ -175,6 +184,8 @@ public final class EnrichedJson {
             json.writeNumber(numeric.exact());
         } else if (field.getValue() instanceof Value.Text text) {
             json.writeString(text.text());
+        } else if (field.getValue() instanceof Value.Json nested) {
+            json.writeRawValue(nested.text());
         } else if (field.getValue() instanceof Value.Flag flag) {
             json.writeBoolean(flag.set());
         } else {
@@ -184,7 +195,7 @@ public final class EnrichedJson {
 
     /** Rounds a chance to the digits that an estimate can vouch for. */
     private static double rounded(double share) {
-        return Math.round(share * SHARE_STEPS) / SHARE_STEPS;
+        return Math.round(share * SHARE_STEPS) / (double) SHARE_STEPS;
     }
 
     private byte[] record(String kind, Body body) {

@@ -1,12 +1,15 @@
 package io.polyband.job.view;
 
 import io.polyband.job.state.Parts;
+import io.polyband.view.join.KeyedEvent;
+import io.polyband.view.join.Tally;
 import io.polyband.view.local.Entry;
+import io.polyband.view.local.Replica;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.KeyCounter;
+import io.polyband.view.window.Recent;
 import io.polyband.view.window.SlidingWindows;
 import io.polyband.view.window.StateMap;
-import java.io.DataInput;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -21,13 +24,41 @@ import org.apache.flink.util.FlinkRuntimeException;
 import org.jspecify.annotations.Nullable;
 
 /** How a view keeps values in Flink's state: as bytes that start with the number of their format. */
-record Stored<V>(Parts.Writer<V> writer, Parts.Reader<V> reader) {
-    static final Stored<Entry> ENTRY = new Stored<>(Entry::write, Entry::read);
+record Stored<V>(Parts.Writer<V> writer, Reader<V> reader) {
+    static final Stored<Entry> ENTRY = new Stored<>(Entry::write, in -> Entry.read(in, in.format));
     static final Stored<String> KEY = new Stored<>(Parts::writeText, Parts::readText);
     static final Stored<KeyCount> COUNT = new Stored<>(KeyCount::write, KeyCount::read);
     static final Stored<KeyCounter.Step> STEP = new Stored<>(KeyCounter.Step::write, KeyCounter.Step::read);
+    static final Stored<Replica> REPLICA = new Stored<>(Replica::write, Replica::read);
+    static final Stored<KeyedEvent> EVENT = new Stored<>(KeyedEvent::write, KeyedEvent::read);
+    static final Stored<Tally> TALLY = new Stored<>(Tally::write, Tally::read);
+    static final Stored<Closing> CLOSING = new Stored<>(Closing::write, Closing::read);
 
-    private static final int FORMAT = 1;
+    /** Format 2 adds schedules, versions and misses to format 1. */
+    private static final int FORMAT = 2;
+
+    /** A decoded value takes about this much of the heap beside twice its stored size. */
+    private static final int HEAP_BYTES_A_VALUE = 400;
+
+    interface Reader<V> {
+        V read(Input in) throws IOException;
+    }
+
+    /** A stored value, behind the number of its format. */
+    static final class Input extends DataInputDeserializer {
+        private static final long serialVersionUID = 1L;
+
+        final int format;
+
+        Input(byte[] bytes) throws IOException {
+            super(bytes);
+            format = readUnsignedByte();
+            if (format > FORMAT) {
+                throw new IOException(
+                        "A view's state has format " + format + ", which needs a later version of Polyband");
+            }
+        }
+    }
 
     static ListStateDescriptor<byte[]> list(String name) {
         return new ListStateDescriptor<>(name, BytePrimitiveArraySerializer.INSTANCE);
@@ -49,14 +80,8 @@ record Stored<V>(Parts.Writer<V> writer, Parts.Reader<V> reader) {
         return out;
     }
 
-    /** Opens a stored value. */
-    static DataInput input(byte[] bytes) throws IOException {
-        DataInput in = new DataInputDeserializer(bytes);
-        int format = in.readByte();
-        if (format != FORMAT) {
-            throw new IOException("A view's state has format " + format + ", which needs a later version of Polyband");
-        }
-        return in;
+    static long heapBytes(byte[] stored) {
+        return HEAP_BYTES_A_VALUE + 2L * stored.length;
     }
 
     byte[] encode(V value) throws IOException {
@@ -66,38 +91,53 @@ record Stored<V>(Parts.Writer<V> writer, Parts.Reader<V> reader) {
     }
 
     V decode(byte[] bytes) {
-        return unchecked(() -> reader.read(input(bytes)));
+        return unchecked(() -> reader.read(new Input(bytes)));
     }
 
     /** A table of such values in keyed state, under whichever key and namespace are current. */
     <K> StateMap<K, V> table(MapState<K, byte[]> state) {
+        return table(state, new Recent<>(0));
+    }
+
+    /** The same under one key and namespace, with the values used last also on the heap. */
+    <K> StateMap<K, V> table(MapState<K, byte[]> state, Recent<K, V> recent) {
         return new StateMap<>() {
             @Override
             public @Nullable V get(K key) {
-                return unchecked(() -> Optional.ofNullable(state.get(key)))
-                        .map(Stored.this::decode)
-                        .orElse(null);
+                V known = recent.get(key);
+                return known != null
+                        ? known
+                        : unchecked(() -> Optional.ofNullable(state.get(key)))
+                                .map(bytes -> keep(key, decode(bytes), bytes))
+                                .orElse(null);
             }
 
             @Override
             public void put(K key, V value) {
                 unchecked(() -> {
-                    state.put(key, encode(value));
-                    return key;
+                    byte[] bytes = encode(value);
+                    state.put(key, bytes);
+                    return keep(key, value, bytes);
                 });
             }
 
             @Override
             public void remove(K key) {
+                recent.remove(key);
                 unchecked(() -> {
                     state.remove(key);
                     return key;
                 });
             }
+
+            private V keep(K key, V value, byte[] bytes) {
+                recent.put(key, value, heapBytes(bytes));
+                return value;
+            }
         };
     }
 
-    private static <T> T unchecked(Callable<T> access) {
+    static <T> T unchecked(Callable<T> access) {
         try {
             return access.call();
         } catch (Exception e) {

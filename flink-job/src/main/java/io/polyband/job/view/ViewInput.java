@@ -1,6 +1,7 @@
 package io.polyband.job.view;
 
 import io.polyband.view.field.StoredValues;
+import io.polyband.view.join.Word;
 import io.polyband.view.window.KeyCount;
 import java.io.DataInput;
 import java.io.DataOutput;
@@ -10,19 +11,21 @@ import java.io.IOException;
 sealed interface ViewInput {
 
     /**
-     * One key of an event.
+     * A key whose events would wait if it had no fields.
      *
-     * @param record the event's JSON under {@code emit: events}, otherwise empty
+     * @param windowEnd of the window whose budget a look-up would spend
+     * @param turn see {@link Word}
      */
-    record Event(String key, long ts, String record) implements ViewInput {
+    record Wanted(String key, long windowEnd, long turn, boolean backlog) implements ViewInput {
         void write(DataOutput out) throws IOException {
             StoredValues.writeText(out, key);
-            out.writeLong(ts);
-            StoredValues.writeText(out, record);
+            out.writeLong(windowEnd);
+            out.writeLong(turn);
+            out.writeBoolean(backlog);
         }
 
-        static Event read(DataInput in) throws IOException {
-            return new Event(StoredValues.readText(in), in.readLong(), StoredValues.readText(in));
+        static Wanted read(DataInput in) throws IOException {
+            return new Wanted(StoredValues.readText(in), in.readLong(), in.readLong(), in.readBoolean());
         }
     }
 
@@ -33,9 +36,9 @@ sealed interface ViewInput {
     record Occupied(long windowEnd) implements ViewInput {}
 
     static void write(ViewInput input, DataOutput out) throws IOException {
-        if (input instanceof Event event) {
-            out.writeByte('e');
-            event.write(out);
+        if (input instanceof Wanted wanted) {
+            out.writeByte('w');
+            wanted.write(out);
         } else if (input instanceof Counted counted) {
             out.writeByte('c');
             out.writeLong(counted.windowEnd());
@@ -49,7 +52,7 @@ sealed interface ViewInput {
     static ViewInput read(DataInput in) throws IOException {
         byte kind = in.readByte();
         return switch (kind) {
-            case 'e' -> Event.read(in);
+            case 'w' -> Wanted.read(in);
             case 'c' -> new Counted(in.readLong(), KeyCount.read(in));
             case 'o' -> new Occupied(in.readLong());
             default -> throw new IOException("unknown kind of view input: " + kind);

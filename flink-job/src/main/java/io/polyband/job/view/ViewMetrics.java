@@ -1,7 +1,5 @@
 package io.polyband.job.view;
 
-import io.polyband.view.local.Answer;
-import io.polyband.view.lookup.Requester;
 import org.apache.flink.metrics.Counter;
 import org.apache.flink.metrics.MetricGroup;
 import org.slf4j.Logger;
@@ -17,7 +15,7 @@ final class ViewMetrics {
     private final Counter lookups;
     private final Counter failedLookups;
     private volatile double estimatedAccuracy = Double.NaN;
-    private volatile int missing;
+    private volatile long missing;
     private volatile int keys;
     private long warnedAt;
 
@@ -36,16 +34,16 @@ final class ViewMetrics {
         return operator.addGroup("polyband").addGroup("view", view);
     }
 
-    void evaluated(Answer answer, Requester.Report report, int keysHeld, long now) {
+    void evaluated(Closing closing, long now) {
         evaluations.inc();
-        lookups.inc(report.lookups());
-        failedLookups.inc(report.failed());
-        estimatedAccuracy = answer.estimatedAccuracy();
-        missing = answer.missing();
-        keys = keysHeld;
-        if (report.problem() != null && now - warnedAt >= LOG_EVERY_MILLIS) {
+        lookups.inc(closing.lookups());
+        failedLookups.inc(closing.failed());
+        estimatedAccuracy = closing.estimatedAccuracy();
+        missing = closing.missing();
+        keys = closing.keys();
+        if (closing.failed() > 0 && now - warnedAt >= LOG_EVERY_MILLIS) {
             warnedAt = now;
-            LOG.warn("View '{}' got no answer for {} of its keys: {}.", view, report.failed(), report.problem());
+            LOG.warn("View '{}' got no answer for {} of its keys: {}.", view, closing.failed(), closing.reason());
         }
     }
 }

@@ -7,27 +7,36 @@ import io.polyband.feed.TickJson;
 import io.polyband.filter.Tick;
 import io.polyband.job.sink.Outgoing;
 import io.polyband.view.field.Value;
+import io.polyband.view.join.Word;
 import io.polyband.view.local.Answer;
 import io.polyband.view.local.Evaluation;
 import io.polyband.view.local.LocalView;
 import io.polyband.view.local.ViewSpec;
+import io.polyband.view.lookup.Question;
 import io.polyband.view.lookup.RateLimiter;
 import io.polyband.view.lookup.Reply;
 import io.polyband.view.lookup.Requester;
+import io.polyband.view.lookup.Round;
 import io.polyband.view.window.KeyCount;
+import io.polyband.view.window.Recent;
 import io.polyband.view.window.WindowQueue;
-import java.io.DataInput;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.operators.MailboxExecutor;
-import org.apache.flink.api.common.state.KeyedStateStore;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
+import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.base.IntSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
@@ -43,10 +52,12 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 import org.apache.flink.util.OutputTag;
 import org.apache.flink.util.function.ThrowingRunnable;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
- * Evaluates one view's windows in order: choose, look up, join. There is one instance, keyed by the view's id, so that
- * the ranking, the budget and the rate limit are global.
+ * Evaluates one view's windows in order: choose, look up, answer. There is one instance, keyed by the view's id, so that
+ * the ranking, the budget and the rate limit are global. No event passes through it.
  *
  * <p>The task thread never waits for the service. Replies and the end of a round come back as mail, between records and
  * checkpoints, and a window stays in the state until its answer is out.
@@ -56,10 +67,17 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     /** The fields that go to the ticks topic. */
     static final OutputTag<Outgoing> PUBLISHED = new OutputTag<>("published", TypeInformation.of(Outgoing.class));
 
-    private static final long serialVersionUID = 1L;
-    private static final Requester.Report NO_LOOKUPS = new Requester.Report(0, 0, null);
+    /** Under {@code emit: events}, what the joins are told, and the closing records that wait for their tallies. */
+    static final OutputTag<Word> WORDS =
+            new OutputTag<>("words", new CodecType<>(Word.class, new ViewPipeline.WordCodec()));
 
-    /** The share of the deadline that look-ups may take. The rest is for joining and sending. */
+    static final OutputTag<Closing> DRAFTS = new OutputTag<>("drafts", TypeInformation.of(Closing.class));
+
+    private static final long serialVersionUID = 1L;
+    private static final Logger LOG = LoggerFactory.getLogger(ViewOperator.class);
+    private static final long HEAP_BYTES = 32 << 20;
+
+    /** The share of a deadline or a wait that look-ups may take. The rest is for joining and sending. */
     private static final double LOOKUP_SHARE = 0.95;
 
     private final ViewSettings settings;
@@ -70,20 +88,29 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     private transient @Nullable LimiterFile limiterFile;
 
     private transient @Nullable MailboxExecutor mailbox;
-    private transient ListState<byte[]> header;
+    private transient ListState<byte[]> saved;
+    private transient Header restored;
     private transient ListStateDescriptor<byte[]> candidates;
     private transient LocalView view;
     private transient WindowQueue windows;
+    private transient NavigableMap<Long, Round> rounds;
     private transient RateLimiter limiter;
     private transient EnrichedJson json;
     private transient PublishedTicks published;
-    private transient ViewMetrics measures;
-    private transient @Nullable Requester fetcher;
+    private transient Preloader preloader;
+    private transient @Nullable Requester requester;
+
+    /** One of these is set: events are joined and evaluations closed elsewhere, or rows are written here. */
+    private transient @Nullable JoinFeed feed;
+
+    private transient @Nullable ViewMetrics measures;
+
+    private transient boolean started;
 
     /** Whether a window is being evaluated, or is about to be. */
     private transient boolean busy;
 
-    /** The latest window on which budget has been spent. It gets no more after a restore. */
+    /** The latest window for which keys have been chosen. It gets no more after a restore. */
     private transient long spentOn;
 
     /** If the host that submits the job knows no folder for checkpoints, the TaskManager's is taken. */
@@ -104,22 +131,47 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         super.initializeState(context);
         setCurrentKey(settings.id());
         ViewSpec spec = ViewParts.spec(settings);
-        KeyedStateStore keyed = context.getKeyedStateStore();
-        view = new LocalView(
+        MapState<String, byte[]> entries =
+                context.getKeyedStateStore().getMapState(Stored.map("entries", StringSerializer.INSTANCE));
+        MapState<Integer, byte[]> slots =
+                context.getKeyedStateStore().getMapState(Stored.map("slots", IntSerializer.INSTANCE));
+        Supplier<LocalView> empty = () -> new LocalView(
                 spec,
                 ViewParts.policy(settings.upkeep().policy()),
-                Stored.ENTRY.table(keyed.getMapState(Stored.map("entries", StringSerializer.INSTANCE))),
-                Stored.KEY.table(keyed.getMapState(Stored.map("slots", IntSerializer.INSTANCE))));
+                Stored.ENTRY.table(entries, new Recent<>(HEAP_BYTES)),
+                Stored.KEY.table(slots));
+        view = empty.get();
         windows = new WindowQueue(spec.windows());
         limiter = ViewParts.limiter(settings);
         json = new EnrichedJson(settings.id(), spec);
         published = new PublishedTicks(settings.publish());
-        spentOn = Long.MIN_VALUE;
         candidates = Stored.list(Stored.name("candidates", spec.windows()));
-        header = context.getOperatorStateStore().getListState(Stored.list("view"));
-        for (byte[] saved : header.get()) {
-            restore(Stored.input(saved));
+        restored = Header.NONE;
+        saved = context.getOperatorStateStore().getListState(Stored.list("view"));
+        for (byte[] bytes : saved.get()) {
+            Stored.Input in = new Stored.Input(bytes);
+            view.restore(in, in.format);
+            windows.restore(in, now());
+            restored = Header.read(in);
+            limiter.restore(restored.limiter(), now());
         }
+        if (!restored.source().isEmpty() && !restored.source().equals(ViewParts.source(settings))) {
+            LOG.info("The lookup of view '{}' has changed, so its keys will be fetched again.", settings.id());
+            entries.clear();
+            slots.clear();
+            view = empty.get();
+        }
+        spentOn = restored.spentOn();
+        rounds = new TreeMap<>();
+        restored.spent()
+                .forEach((end, spent) ->
+                        rounds.put(end, new Round(settings.upkeep().budget(), spent)));
+        preloader = new Preloader(
+                settings, view, new Callbacks(), restored.preloaded().equals(ViewParts.preloaded(settings)));
+        restoreLimiter(context.isRestored());
+    }
+
+    private void restoreLimiter(boolean fromState) throws IOException {
         limiterFile = Optional.ofNullable(checkpointFolder)
                 .or(() -> getContainingTask()
                         .getEnvironment()
@@ -130,46 +182,56 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
                 .orElse(null);
         if (limiterFile != null) {
             limiterFile.restore(limiter, now());
-        } else if (context.isRestored() || getRuntimeContext().getTaskInfo().getAttemptNumber() > 0) {
+        } else if (fromState || getRuntimeContext().getTaskInfo().getAttemptNumber() > 0) {
             limiter.exhaust(now());
         }
-    }
-
-    private void restore(DataInput in) throws IOException {
-        view.restore(in);
-        windows.restore(in, now());
-        spentOn = in.readLong();
-        byte[] savedLimiter = new byte[in.readInt()];
-        in.readFully(savedLimiter);
-        limiter.restore(savedLimiter, now());
     }
 
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
+        Map<Long, Integer> spent = new HashMap<>();
+        rounds.forEach((end, round) -> spent.put(end, round.spent()));
         DataOutputSerializer out = Stored.output();
         view.write(out);
         windows.write(out);
-        out.writeLong(spentOn);
-        byte[] savedLimiter = limiter.save(now());
-        out.writeInt(savedLimiter.length);
-        out.write(savedLimiter);
-        header.update(List.of(out.getCopyOfBuffer()));
+        new Header(
+                        spentOn,
+                        limiter.save(now()),
+                        ViewParts.source(settings),
+                        preloader.isDone() ? ViewParts.preloaded(settings) : "",
+                        feed == null ? "" : ViewParts.copied(settings),
+                        spent,
+                        feed == null ? List.of() : feed.misses())
+                .write(out);
+        saved.update(List.of(out.getCopyOfBuffer()));
     }
 
     @Override
     public void open() throws Exception {
         super.open();
-        measures = new ViewMetrics(getMetricGroup(), settings.id());
-        fetcher = new Requester(ViewParts.service(settings), limiter, new Replies(), ViewOperator::now);
-        evaluateSoon();
+        requester = new Requester(ViewParts.service(settings), limiter, new Callbacks(), ViewOperator::now);
+        if (settings.emit() == ViewSettings.Emit.EVENTS) {
+            feed = new JoinFeed(view, word -> output.collect(WORDS, new StreamRecord<>(word)), this::lookUp);
+            if (!restored.copied().equals(ViewParts.copied(settings))) {
+                feed.copyAll();
+            }
+            for (ViewInput.Wanted miss : settings.onMiss() == null ? List.<ViewInput.Wanted>of() : restored.misses()) {
+                feed.want(new ViewInput.Wanted(miss.key(), miss.windowEnd(), 0, miss.backlog()), now());
+            }
+        } else {
+            measures = new ViewMetrics(getMetricGroup(), settings.id());
+        }
+        restored = Header.NONE;
+        preloader.begin(requester);
     }
 
     @Override
     public void processElement(StreamRecord<ViewInput> element) throws Exception {
         ViewInput input = element.getValue();
-        if (input instanceof ViewInput.Event event) {
-            emit(event.key(), json.event(event, view.cached(event.key(), event.ts())));
+        if (input instanceof ViewInput.Wanted wanted) {
+            windows.occupy(wanted.windowEnd());
+            requireNonNull(feed).want(wanted, now());
         } else if (input instanceof ViewInput.Occupied occupied) {
             windows.occupy(occupied.windowEnd());
         } else if (input instanceof ViewInput.Counted counted && windows.occupy(counted.windowEnd())) {
@@ -183,9 +245,14 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         evaluateSoon();
     }
 
+    private void lookUp(ViewInput.Wanted miss) {
+        requireNonNull(requester)
+                .miss(roundOf(miss.windowEnd()), miss.key(), share(requireNonNull(settings.onMiss())), miss.backlog());
+    }
+
     /** Each window is a mail of its own, so that a backlog of them lets checkpoints through. */
     private void evaluateSoon() {
-        if (!busy && windows.next() != null) {
+        if (started && !busy && windows.next() != null) {
             busy = true;
             mail(this::evaluate);
         }
@@ -193,67 +260,77 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
 
     private void evaluate() throws Exception {
         WindowQueue.Closed window = requireNonNull(windows.next());
-        Requester lookups = requireNonNull(fetcher);
+        Requester lookups = requireNonNull(requester);
         Iterable<byte[]> stored =
                 Objects.requireNonNullElse(candidatesOf(window.end()).get(), List.of());
         Iterable<KeyCount> counts = () -> StreamSupport.stream(stored.spliterator(), false)
                 .map(Stored.COUNT::decode)
                 .iterator();
         Evaluation evaluation = view.begin(window.end(), counts, now());
-        List<String> keys = window.end() <= spentOn ? List.of() : evaluation.plan(lookups::isBusy, lookups.spareKeys());
-        if (keys.isEmpty()) {
-            answer(evaluation, NO_LOOKUPS);
+        List<String> keys = window.end() <= spentOn
+                ? List.of()
+                : evaluation.plan(
+                        key -> lookups.isBusy(key) || (feed != null && feed.isMissed(key)), lookups.spareKeys());
+        if (keys.isEmpty() && !rounds.containsKey(window.end())) {
+            answer(evaluation, new Requester.Report(0, 0, null));
             return;
         }
         spentOn = window.end();
-        long deadline = window.closedAt()
-                + (long) (LOOKUP_SHARE * settings.upkeep().deadline().toMillis());
-        lookups.fetch(keys, settings.upkeep().budget(), deadline, report -> mail(() -> answer(evaluation, report)));
+        List<Question> questions = keys.stream()
+                .limit(ViewParts.savesForMisses(settings) ? lookups.spareKeys() : keys.size())
+                .map(evaluation::question)
+                .toList();
+        long deadline = window.closedAt() + share(settings.upkeep().deadline());
+        lookups.refresh(roundOf(window.end()), questions, deadline, report -> mail(() -> answer(evaluation, report)));
     }
 
     private void answer(Evaluation evaluation, Requester.Report report) throws Exception {
         Answer answer = evaluation.answer();
-        List<Answer.Row> rows = settings.emit() == ViewSettings.Emit.WINDOWS ? answer.rows() : List.of();
-        rows.forEach(row -> emit(settings.id(), json.row(answer.windowEnd(), row)));
-        emit(settings.id(), json.end(answer, rows.size(), report, published.takeProblem()));
-        measures.evaluated(answer, report, view.size(), now());
+        List<String> notes = Stream.concat(Stream.ofNullable(published.takeProblem()), preloader.problem().stream())
+                .toList();
+        if (measures == null) {
+            output.collect(DRAFTS, new StreamRecord<>(Closing.of(answer, 0, report, view.size(), notes)));
+        } else {
+            answer.rows().forEach(row -> emit(json.row(answer.windowEnd(), row)));
+            Closing closing = Closing.of(answer, answer.rows().size(), report, view.size(), notes);
+            emit(json.end(closing));
+            measures.evaluated(closing, now());
+        }
         candidatesOf(answer.windowEnd()).clear();
+        rounds.headMap(answer.windowEnd(), true).clear();
         windows.answered();
         busy = false;
         evaluateSoon();
     }
 
-    private void accept(String key, Reply reply, long at) {
-        if (view.accept(key, reply, at)) {
-            Map<String, Value> fields = reply instanceof Reply.Found found ? found.fields() : Map.of();
-            for (Tick tick : published.of(key, fields, now())) {
-                output.collect(PUBLISHED, new StreamRecord<>(new Outgoing(tick.item(), TickJson.write(tick))));
-            }
-        }
-    }
-
-    /** When a job is drained, the windows that have closed still get their look-ups and answers. */
+    /** When a job is drained, the events that wait and the windows that have closed still get their look-ups. */
     @Override
     public void finish() throws InterruptedException {
-        while (busy) {
+        new Callbacks().start();
+        while (busy || (feed != null && feed.hasMisses())) {
             requireNonNull(mailbox).yield();
         }
     }
 
     @Override
     public void close() throws Exception {
-        if (fetcher != null) {
-            fetcher.close();
+        if (requester != null) {
+            requester.close();
         }
         super.close();
+    }
+
+    private Round roundOf(long windowEnd) {
+        return rounds.computeIfAbsent(
+                windowEnd, end -> new Round(settings.upkeep().budget(), 0));
     }
 
     private ListState<byte[]> candidatesOf(long windowEnd) throws Exception {
         return getPartitionedState(windowEnd, LongSerializer.INSTANCE, candidates);
     }
 
-    private void emit(String key, byte[] record) {
-        output.collect(new StreamRecord<>(new Outgoing(key, record)));
+    private void emit(byte[] record) {
+        output.collect(new StreamRecord<>(new Outgoing(settings.id(), record)));
     }
 
     private void mail(ThrowingRunnable<Exception> step) {
@@ -264,14 +341,41 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         }
     }
 
+    private static long share(Duration time) {
+        return (long) (LOOKUP_SHARE * (double) time.toMillis());
+    }
+
     private static long now() {
         return System.currentTimeMillis();
     }
 
-    private final class Replies implements Requester.Listener {
+    private final class Callbacks implements Requester.Listener, Preloader.Host {
         @Override
         public void replied(String key, Reply reply, long at) {
             mail(() -> accept(key, reply, at));
+        }
+
+        @Override
+        public void accept(String key, Reply reply, long at) {
+            if (view.accept(key, reply, at)) {
+                Map<String, Value> fields = reply instanceof Reply.Found found ? found.fields() : Map.of();
+                for (Tick tick : published.of(key, fields, now())) {
+                    output.collect(PUBLISHED, new StreamRecord<>(new Outgoing(tick.item(), TickJson.write(tick))));
+                }
+            }
+            if (feed != null) {
+                feed.replied(key, reply);
+            }
+        }
+
+        @Override
+        public void gaveUp(String key, String reason, boolean underWay) {
+            mail(() -> requireNonNull(feed).gaveUp(key, reason, underWay));
+        }
+
+        @Override
+        public void preloaded(@Nullable String failure) {
+            mail(() -> preloader.ended(failure, requireNonNull(requester)));
         }
 
         @Override
@@ -279,6 +383,26 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
             if (limiterFile != null) {
                 limiterFile.save(state);
             }
+        }
+
+        @Override
+        public void mail(ThrowingRunnable<Exception> step) {
+            ViewOperator.this.mail(step);
+        }
+
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
+        public void after(Duration delay, Runnable step) {
+            getProcessingTimeService().registerTimer(now() + delay.toMillis(), time -> step.run());
+        }
+
+        @Override
+        public void start() {
+            if (!started && feed != null) {
+                feed.start(now());
+            }
+            started = true;
+            evaluateSoon();
         }
     }
 }

@@ -8,19 +8,25 @@ import io.polyband.config.topic.TopicStart;
 import io.polyband.config.view.EventSettings;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.job.intake.ClockFeedback;
+import io.polyband.job.intake.EventBatch;
 import io.polyband.job.intake.Fetch;
 import io.polyband.job.intake.SetAside;
-import io.polyband.job.intake.TickBatch;
 import io.polyband.job.intake.TickSource;
 import io.polyband.job.sink.Outgoing;
 import io.polyband.job.sink.Sinks;
 import io.polyband.job.stage.LaneKeys;
 import io.polyband.lane.Lanes;
 import io.polyband.topic.Topic;
+import io.polyband.view.join.Word;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -38,9 +44,18 @@ import org.jspecify.annotations.Nullable;
  * Lays out one view. The names are also the operators' ids, by which savepoints are matched: never change one.
  *
  * <pre>
- * events ───► count ───► evaluate ───► enriched
+ * source ───► count ───► evaluate ───► enriched
  *            (by key)     ▲    └─────► ticks
  *                      service
+ * </pre>
+ *
+ * <p>Under {@code emit: events}, the events go round the evaluation, which sees only their keys:
+ *
+ * <pre>
+ * source ───► count ───────────────────► join ───► output
+ *               │                       ▲ (by key)
+ *               └─────► evaluate ───────┘  │
+ *                           └────────────► close ───► enriched
  * </pre>
  */
 public final class ViewPipeline {
@@ -63,6 +78,27 @@ public final class ViewPipeline {
                 throw view.error(
                         "it would publish under the names of the ticks that it reads; use \"{key}.held\" or the like");
             }
+            checkOutput(config, view);
+        }
+    }
+
+    /** A view may feed another, but never itself. */
+    private static void checkOutput(Config config, ViewSettings view) {
+        Deque<String> fed = new ArrayDeque<>(
+                Stream.ofNullable(view.output()).map(ViewSettings.Output::topic).toList());
+        if (Stream.of(Topic.values()).anyMatch(own -> fed.contains(own.of(config.name())))) {
+            throw view.error("output: the job uses this topic for other records; choose another");
+        }
+        Set<String> reached = new HashSet<>();
+        for (String topic = fed.poll(); topic != null; topic = fed.poll()) {
+            if (topic.equals(requireNonNull(view.events()).topic())) {
+                throw view.error("output: the view would read its own records from '" + topic + "', without end");
+            }
+            for (ViewSettings reader : reached.add(topic) ? config.views() : List.<ViewSettings>of()) {
+                if (reader.events() != null && reader.events().topic().equals(topic) && reader.output() != null) {
+                    fed.add(reader.output().topic());
+                }
+            }
         }
     }
 
@@ -75,7 +111,7 @@ public final class ViewPipeline {
         String id = view.id();
         DataStreamSource<Fetch> source = env.fromSource(
                 source(), WatermarkStrategy.noWatermarks(), name("events"), TypeInformation.of(Fetch.class));
-        SingleOutputStreamOperator<TickBatch> events = SetAside.ticks(name("check"), source.uid(name("events")));
+        SingleOutputStreamOperator<EventBatch> events = SetAside.events(name("check"), source.uid(name("events")));
         LaneKeys keys = new LaneKeys(Lanes.FIRST);
         SingleOutputStreamOperator<ViewInput> counted = events.keyBy(batch -> keys.of(batch.lane()), Types.INT)
                 .transform(
@@ -83,8 +119,7 @@ public final class ViewPipeline {
                         new CodecType<>(ViewInput.class, new InputCodec()),
                         new CountOperator(view, config.ticks().idleAfter()))
                 .uid(name("count"))
-                .setParallelism(
-                        Math.min(env.getParallelism(), (int) Lanes.FIRST.all().count()))
+                .setParallelism(parallelism())
                 .setMaxParallelism(Lanes.FIRST.count());
         ClockFeedback.connect(name("feedback"), counted, source);
         SingleOutputStreamOperator<Outgoing> enriched = counted.keyBy(input -> id, Types.STRING)
@@ -95,15 +130,57 @@ public final class ViewPipeline {
                 .uid(name("evaluate"))
                 .forceNonParallel();
 
-        List<String> suffixes =
-                config.views().stream().map(any -> "." + any.id() + ".").toList();
-        write("enriched", enriched, Sinks.asConfigured(config, Topic.ENRICHED, "." + id + ".", suffixes));
+        DataStream<Outgoing> answers = view.emit() == ViewSettings.Emit.EVENTS ? join(counted, enriched) : enriched;
+        write("enriched", answers, sink(".", view.merges() ? null : view.output()));
         write(
                 "dead-letters",
                 events.getSideOutput(SetAside.DEAD_LETTERS),
                 Sinks.atLeastOnce(config, Topic.DEAD_LETTERS));
         // Ticks held back by a transaction would arrive late.
         write("publish", enriched.getSideOutput(ViewOperator.PUBLISHED), Sinks.atLeastOnce(config, Topic.TICKS));
+    }
+
+    /** Adds the way of the events, and returns the closing records. */
+    private DataStream<Outgoing> join(
+            SingleOutputStreamOperator<ViewInput> counted, SingleOutputStreamOperator<Outgoing> evaluated) {
+        LaneKeys keys = new LaneKeys(Lanes.FIRST);
+        SingleOutputStreamOperator<Outgoing> joined = counted.getSideOutput(CountOperator.EVENTS)
+                .connect(evaluated.getSideOutput(ViewOperator.WORDS))
+                .keyBy(batch -> keys.of(batch.lane()), word -> keys.of(word.lane()), Types.INT)
+                .transform(name("join"), TypeInformation.of(Outgoing.class), new JoinOperator(view))
+                .uid(name("join"))
+                .setParallelism(parallelism())
+                .setMaxParallelism(Lanes.FIRST.count());
+        ClockFeedback.connectHolds(name("hold"), joined, name("feedback"));
+        // Chained to the join, each key has one writer, which keeps its events in order.
+        joined.sinkTo(sink("-events.", view.output()))
+                .name(name("output"))
+                .uid(name("output"))
+                .setParallelism(parallelism())
+                .setMaxParallelism(Lanes.FIRST.count());
+        return evaluated
+                .getSideOutput(ViewOperator.DRAFTS)
+                .global()
+                .connect(joined.getSideOutput(JoinOperator.TALLIES).global())
+                .transform(name("close"), TypeInformation.of(Outgoing.class), new CloseOperator(view))
+                .uid(name("close"))
+                .forceNonParallel();
+    }
+
+    private int parallelism() {
+        return Math.min(env.getParallelism(), (int) Lanes.FIRST.all().count());
+    }
+
+    /** {@code kind} tells its transactional ids from those of the view's other sink. */
+    private Sink<Outgoing> sink(String kind, ViewSettings.@Nullable Output own) {
+        List<String> suffixes =
+                config.views().stream().map(any -> kind + any.id() + ".").toList();
+        return Sinks.asConfigured(
+                config,
+                Topic.ENRICHED,
+                own == null ? Topic.ENRICHED.of(config.name()) : own.topic(),
+                kind + view.id() + ".",
+                suffixes);
     }
 
     /** One writer keeps an evaluation's rows ahead of its closing record. */
@@ -118,8 +195,8 @@ public final class ViewPipeline {
         List<String> published = config.views().stream()
                 .flatMap(any -> any.publish().keySet().stream())
                 .toList();
-        EventTicks format =
-                new EventTicks(view, events.topic().equals(Topic.TICKS.of(config.name())) ? published : List.of());
+        ViewEvents format =
+                new ViewEvents(view, events.topic().equals(Topic.TICKS.of(config.name())) ? published : List.of());
         TopicStart start = Objects.requireNonNullElse(events.rules().start(), ticks.start());
         return TickSource.ofEvents(config, events.topic(), start, lateness, format);
     }
@@ -132,6 +209,21 @@ public final class ViewPipeline {
 
     private String name(String step) {
         return "view-" + step + "-" + view.id();
+    }
+
+    /** From the evaluation to the joins. These records are never stored. */
+    public static final class WordCodec implements Codec<Word> {
+        private static final long serialVersionUID = 1L;
+
+        @Override
+        public void write(Word word, DataOutputView out) throws IOException {
+            Word.write(word, out);
+        }
+
+        @Override
+        public Word read(DataInputView in) throws IOException {
+            return Word.read(in);
+        }
     }
 
     /** From the counters to the evaluation. These records are never stored. */

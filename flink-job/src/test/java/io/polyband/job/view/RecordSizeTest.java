@@ -1,11 +1,13 @@
 package io.polyband.job.view;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.polyband.config.ConfigFile;
 import io.polyband.view.field.Value;
+import io.polyband.view.join.KeyedEvent;
 import io.polyband.view.local.Answer;
 import io.polyband.view.local.Cached;
 import io.polyband.view.lookup.Requester;
@@ -48,7 +50,7 @@ class RecordSizeTest {
     void theLargestEventKeepsItsRecordAndItsVerdict() throws IOException {
         String record = "\"" + "x".repeat((512 << 10) - 2) + "\"";
 
-        JsonNode event = fitting(json.event(new ViewInput.Event(KEY, 0, record), wide(500)));
+        JsonNode event = fitting(json.event(new KeyedEvent(KEY, 0, record.getBytes(UTF_8), false), wide(500)));
 
         assertThat(event.get("event")).hasToString(record);
         assertThat(event.get("passes").asBoolean()).isTrue();
@@ -61,7 +63,9 @@ class RecordSizeTest {
         Answer answer = new Answer(0, List.of(), 0, 0, 0, 1, reason);
 
         for (Requester.Report report : List.of(new Requester.Report(1, 1, reason), new Requester.Report(0, 0, null))) {
-            assertThat(fitting(json.end(answer, 0, report)).get("reason").asText())
+            assertThat(fitting(json.end(Closing.of(answer, 0, report, 0, List.of())))
+                            .get("reason")
+                            .asText())
                     .startsWith("the database refused")
                     .endsWith("...");
         }

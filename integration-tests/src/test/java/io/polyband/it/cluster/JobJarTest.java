@@ -18,6 +18,7 @@ class JobJarTest {
                 "org/apache/flink/connector/kafka/",
                 "org/apache/flink/streaming/connectors/kafka/",
                 "org/apache/flink/streaming/util/serialization/JSONKeyValue",
+                "org/apache/hc/",
                 "org/apache/kafka/",
                 "com/fasterxml/jackson/",
                 "com/github/luben/zstd/",

@@ -15,15 +15,19 @@ import io.polyband.job.PolybandJob;
 import io.polyband.job.Topology;
 import io.polyband.provision.Topics;
 import io.polyband.topic.Clients;
+import io.polyband.topic.Follower;
 import io.polyband.topic.Topic;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -48,6 +52,7 @@ final class ViewJob implements AutoCloseable {
         PolybandJob.check(config);
         Topics.createInputs(config);
         topics = new JobTopics(config);
+        Topics.ensure(config);
         producer = Clients.producer(config.kafka(), Map.of());
     }
 
@@ -71,10 +76,14 @@ final class ViewJob implements AutoCloseable {
         flink = null;
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // A lost record fails the test's own assertions.
     void send(String topic, String key, String record) {
+        send(topic, System.currentTimeMillis(), key, record);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A lost record fails the test's own assertions.
+    void send(String topic, long writtenAt, String key, String record) {
         producer.send(new ProducerRecord<>(
-                topic, key.getBytes(StandardCharsets.UTF_8), record.getBytes(StandardCharsets.UTF_8)));
+                topic, null, writtenAt, key.getBytes(StandardCharsets.UTF_8), record.getBytes(StandardCharsets.UTF_8)));
     }
 
     /** Sends an event to the first view's topic. */
@@ -124,6 +133,28 @@ final class ViewJob implements AutoCloseable {
                 && record.get("view").asText().equals(view);
     }
 
+    /** Waits until a topic that is not the job's own has so many records, and returns them. */
+    List<ConsumerRecord<byte[], byte[]>> awaitRecords(String topic, int count) {
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
+        try (Follower follower = Follower.fromStart(config.kafka(), topic)) {
+            await().pollInSameThread()
+                    .pollInterval(Duration.ofMillis(1))
+                    .atMost(JobTopics.PATIENCE)
+                    .until(() -> {
+                        follower.poll(Duration.ofMillis(50)).forEach(records::add);
+                        return records.size() >= count;
+                    });
+        }
+        return records;
+    }
+
+    /** Waits until the view has sent so many events, and returns them. */
+    List<JsonNode> awaitEvents(String view, int count) {
+        return await().pollInSameThread()
+                .atMost(JobTopics.PATIENCE)
+                .until(() -> enriched("event", view), events -> events.size() >= count);
+    }
+
     List<JsonNode> read(Topic topic) {
         if (flink != null) {
             assertThat(flink.checkHealth()).isEmpty();
@@ -133,7 +164,7 @@ final class ViewJob implements AutoCloseable {
                 .toList();
     }
 
-    private static JsonNode parse(byte[] record) {
+    static JsonNode parse(byte[] record) {
         try {
             return JSON.readTree(record);
         } catch (IOException e) {

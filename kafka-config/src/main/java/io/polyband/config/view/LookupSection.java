@@ -6,6 +6,7 @@ import io.polyband.config.yaml.Mapping;
 import io.polyband.config.yaml.YamlValue;
 import io.polyband.input.BadInputException;
 import io.polyband.time.Durations;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -18,13 +19,13 @@ public final class LookupSection {
     private static final int HTTP_CONCURRENCY = 16;
     private static final int JDBC_CONCURRENCY = 4;
     private static final int MAX_CONCURRENCY = 1000;
-    private static final int MAX_BATCH = 10_000;
+
     private static final Pattern RATE = Pattern.compile("\\s*([1-9]\\d{0,8})\\s*/\\s*+(\\d?)(\\S*+)\\s*+");
 
     private LookupSection() {}
 
-    static LookupSettings read(YamlValue value) {
-        Mapping lookup = value.mapping("http", "jdbc", "fields", "rate-limit", "timeout", "concurrency");
+    static LookupSettings read(YamlValue value, Path folder) {
+        Mapping lookup = value.mapping("http", "jdbc", "fields", "changed-at", "rate-limit", "timeout", "concurrency");
         boolean http = lookup.has("http");
         if (http == lookup.has("jdbc")) {
             throw lookup.error("give either 'http' or 'jdbc'");
@@ -35,8 +36,12 @@ public final class LookupSection {
             throw lookup.error("'fields' is missing; name at least one, such as {followers: /followers_count}");
         }
         return new LookupSettings(
-                http ? http(lookup.require("http")) : jdbc(lookup.require("jdbc")),
+                http ? HttpSection.read(lookup.require("http"), folder) : jdbc(lookup.require("jdbc")),
                 fields,
+                lookup.get("changed-at")
+                        .map(YamlValue::text)
+                        .map(name -> fields.getOrDefault(name, http ? name : name.replaceFirst("^/", "")))
+                        .orElse(null),
                 lookup.get("rate-limit")
                         .map(rate -> rate.as(LookupSection::rate))
                         .orElse(null),
@@ -59,29 +64,8 @@ public final class LookupSection {
         return fields;
     }
 
-    private static Backend http(YamlValue value) {
-        Mapping http = value.mapping("url", "headers", "batch");
-        Map<String, String> headers = new LinkedHashMap<>();
-        http.get("headers")
-                .map(YamlValue::openMapping)
-                .ifPresent(written -> written.keys()
-                        .forEach(name -> headers.put(name, written.require(name).text())));
-        return new LookupSettings.Http(
-                http.require("url").text(),
-                headers,
-                http.get("batch").map(LookupSection::batch).orElse(null));
-    }
-
-    private static LookupSettings.Batch batch(YamlValue value) {
-        Mapping batch = value.mapping("size", "records", "key");
-        return new LookupSettings.Batch(
-                batch.require("size").integer(1, MAX_BATCH),
-                batch.get("records").map(YamlValue::pointer).orElse(""),
-                batch.get("key").map(YamlValue::pointer).orElse(null));
-    }
-
     private static Backend jdbc(YamlValue value) {
-        Mapping jdbc = value.mapping("url", "user", "password", "query");
+        Mapping jdbc = value.mapping("url", "user", "password", "query", "types");
         String url = jdbcUrl(jdbc);
         String query = jdbc.require("query").text();
         if (!query.contains("?") || query.contains(ViewSettings.KEY)) {
@@ -91,7 +75,8 @@ public final class LookupSection {
                 url,
                 jdbc.get("user").map(YamlValue::text).orElse(null),
                 jdbc.get("password").map(YamlValue::text).orElse(null),
-                query);
+                query,
+                jdbc.choice("types", LookupSettings.Types.TEXT));
     }
 
     /** The checked address of a {@code jdbc} mapping. No error quotes it. */

@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  * @param events null in a view that is only replayed
  * @param lookup null in a view that is only replayed
  * @param where the condition as written
+ * @param onMiss how long an event waits for its key's first look-up; null if it goes out at once
+ * @param output null for the job's enriched topic
  * @param publish for each item's name, with <code>{key}</code> in it, the field whose values become its ticks
  */
 public record ViewSettings(
@@ -24,6 +26,9 @@ public record ViewSettings(
         @Nullable String where,
         Upkeep upkeep,
         Emit emit,
+        @Nullable Duration onMiss,
+        @Nullable Preload preload,
+        @Nullable Output output,
         Map<String, String> publish)
         implements Serializable {
 
@@ -59,6 +64,29 @@ public record ViewSettings(
     public enum Emit {
         WINDOWS,
         EVENTS
+    }
+
+    /**
+     * What fills the local view at the start.
+     *
+     * @param source a query or an address, as suits the view's service
+     * @param records the JSON pointer to the records in a response
+     * @param key the JSON pointer to a record's key, or its column
+     */
+    public record Preload(
+            String source, String records, @Nullable String key) implements Serializable {
+        /** An address may hold a secret. */
+        @Override
+        public String toString() {
+            return "Preload[records=" + records + ", key=" + key + "]";
+        }
+    }
+
+    /** A view's own topic. With {@code merge} it holds only the events, each with its fields added. */
+    public record Output(String topic, boolean merge) implements Serializable {}
+
+    public boolean merges() {
+        return output != null && output.merge();
     }
 
     /** An error in this view, for the caller to throw. */

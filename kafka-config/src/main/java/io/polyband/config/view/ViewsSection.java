@@ -12,10 +12,12 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code views} section. */
 public final class ViewsSection {
@@ -25,6 +27,8 @@ public final class ViewsSection {
     private static final int DEFAULT_BUDGET = 100;
     private static final int DEFAULT_MAX_KEYS = 100_000;
     private static final Duration DEFAULT_DEADLINE = Duration.ofSeconds(5);
+    private static final ViewSettings.Window DEFAULT_WINDOW =
+            new ViewSettings.Window(Duration.ofMinutes(1), Duration.ofMinutes(1));
     private static final Pattern ID = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.-]{0,99}");
     private static final Pattern SHARE = Pattern.compile("\\s*+(\\d++\\.?\\d*+|\\.\\d++)\\s*+(%?)\\s*+");
 
@@ -55,9 +59,25 @@ public final class ViewsSection {
                 "accuracy",
                 "policy",
                 "emit",
+                "on-miss",
+                "preload",
+                "output",
                 "publish",
                 "max-keys");
-        LookupSettings lookup = view.get("lookup").map(LookupSection::read).orElse(null);
+        LookupSettings lookup = view.get("lookup")
+                .map(service -> LookupSection.read(service, folder))
+                .orElse(null);
+        Duration onMiss = view.get("on-miss")
+                .map(miss -> miss.mapping("wait").require("wait").positiveDuration())
+                .orElse(null);
+        ViewSettings.Output output =
+                view.get("output").map(own -> output(own, topicName)).orElse(null);
+        boolean needsEvents = onMiss != null || (output != null && output.merge());
+        Emit emit = view.choice("emit", needsEvents ? Emit.EVENTS : Emit.WINDOWS);
+        if (needsEvents && emit != Emit.EVENTS) {
+            throw view.require("emit").error("'on-miss' and 'merge' are for events; set 'emit' to events");
+        }
+        boolean windowless = onMiss != null && view.get("window").isEmpty();
         Set<String> fields = lookup == null ? Set.of() : lookup.fields().keySet();
         return new ViewSettings(
                 view.require("id").as(ViewsSection::id),
@@ -65,11 +85,14 @@ public final class ViewsSection {
                 view.get("events")
                         .map(events -> events(events, topicName, folder))
                         .orElse(null),
-                window(view.require("window").mapping("size", "slide")),
+                windowless ? DEFAULT_WINDOW : window(view.require("window").mapping("size", "slide")),
                 lookup,
                 view.get("where").map(YamlValue::text).orElse(null),
-                upkeep(view),
-                view.choice("emit", Emit.WINDOWS),
+                upkeep(view, windowless ? allThatIsAllowed(lookup) : DEFAULT_BUDGET),
+                emit,
+                onMiss,
+                view.get("preload").map(preload -> preload(preload, lookup)).orElse(null),
+                output,
                 view.get("publish")
                         .map(items -> publish(items.openMapping(), fields))
                         .orElse(Map.of()));
@@ -105,10 +128,54 @@ public final class ViewsSection {
         return new ViewSettings.Window(size, slide);
     }
 
-    private static ViewSettings.Upkeep upkeep(Mapping view) {
+    /** The keys that the rate limit lets through in the default window, or in one burst if that is more. */
+    private static int allThatIsAllowed(@Nullable LookupSettings lookup) {
+        if (lookup == null || lookup.rateLimit() == null) {
+            return MOST_KEYS;
+        }
+        int batch = lookup.backend() instanceof LookupSettings.Http http && http.batch() != null
+                ? http.batch().size()
+                : 1;
+        double spans = Math.max(
+                1,
+                (double) DEFAULT_WINDOW.slide().toMillis()
+                        / (double) lookup.rateLimit().span().toMillis());
+        return (int) Math.min(MOST_KEYS, spans * lookup.rateLimit().requests() * batch);
+    }
+
+    private static ViewSettings.Output output(YamlValue value, UnaryOperator<String> topicName) {
+        Mapping output = value.mapping("topic", "merge");
+        return new ViewSettings.Output(output.require("topic").as(topicName), output.flag("merge"));
+    }
+
+    /** The query or the address, alone or in a mapping. A list's records are found as a batch's are, unless it says otherwise. */
+    private static ViewSettings.Preload preload(YamlValue value, @Nullable LookupSettings lookup) {
+        if (lookup != null && lookup.backend() instanceof LookupSettings.Http http) {
+            LookupSettings.Batch usual =
+                    Objects.requireNonNullElse(http.batch(), new LookupSettings.Batch(1, "", null));
+            if (!value.isMapping()) {
+                return new ViewSettings.Preload(value.text(), usual.records(), usual.key());
+            }
+            Mapping list = value.mapping("url", "records", "key");
+            return new ViewSettings.Preload(
+                    list.require("url").text(),
+                    list.get("records").map(YamlValue::pointer).orElse(usual.records()),
+                    list.get("key").map(YamlValue::pointer).orElse(usual.key()));
+        }
+        if (!value.isMapping()) {
+            return new ViewSettings.Preload(value.text(), "", null);
+        }
+        Mapping rows = lookup == null ? value.openMapping() : value.mapping("query", "key");
+        return new ViewSettings.Preload(
+                rows.require(rows.has("url") ? "url" : "query").text(),
+                "",
+                rows.get("key").map(YamlValue::text).orElse(null));
+    }
+
+    private static ViewSettings.Upkeep upkeep(Mapping view, int defaultBudget) {
         return new ViewSettings.Upkeep(
                 view.choice("policy", PolicyName.IMPACT),
-                view.get("budget").map(number -> number.integer(0, MOST_KEYS)).orElse(DEFAULT_BUDGET),
+                view.get("budget").map(number -> number.integer(0, MOST_KEYS)).orElse(defaultBudget),
                 view.get("deadline").map(YamlValue::positiveDuration).orElse(DEFAULT_DEADLINE),
                 view.get("accuracy").map(share -> share.as(ViewsSection::share)).orElse(null),
                 view.get("max-keys").map(number -> number.integer(1, MOST_KEYS)).orElse(DEFAULT_MAX_KEYS));

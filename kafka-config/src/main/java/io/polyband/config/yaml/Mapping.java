@@ -22,6 +22,11 @@ public final class Mapping {
     /** A key that is not known, and the known one that was probably meant. */
     public record NearMiss(String written, String known) {}
 
+    private enum Flag {
+        TRUE,
+        FALSE
+    }
+
     private final YamlValue self;
     private final Map<String, NodeTuple> entries = new LinkedHashMap<>();
 
@@ -72,6 +77,11 @@ public final class Mapping {
     /** The {@linkplain YamlValue#choice constant} under a key, or the default if the key is absent. */
     public <E extends Enum<E>> E choice(String key, E absent) {
         return get(key).map(value -> value.choice(absent.getDeclaringClass())).orElse(absent);
+    }
+
+    /** Whether the key is {@code true}. It is false if absent. */
+    public boolean flag(String key) {
+        return choice(key, Flag.FALSE) == Flag.TRUE;
     }
 
     /** Whether the key is written, with or without a value. */

@@ -1,5 +1,9 @@
 package io.polyband.config.yaml;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import io.polyband.input.BadInputException;
 import io.polyband.input.Decimal;
 import io.polyband.input.Excerpt;
@@ -134,6 +138,29 @@ public final class YamlValue {
             }
             return text;
         });
+    }
+
+    /** The value as JSON. Only an unquoted number, {@code true}, {@code false} or null is not text. */
+    public JsonNode json() {
+        JsonNodeFactory nodes = JsonNodeFactory.instance;
+        if (isList()) {
+            return nodes.arrayNode().addAll(list().stream().map(YamlValue::json).toList());
+        }
+        if (isMapping()) {
+            Mapping mapping = openMapping();
+            ObjectNode object = nodes.objectNode();
+            mapping.keys()
+                    .forEach(key -> object.set(
+                            key, mapping.get(key).map(YamlValue::json).orElse(nodes.nullNode())));
+            return object;
+        }
+        if (isNull()) {
+            return nodes.nullNode();
+        }
+        boolean literal = node instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && scalar.getValue().matches("true|false|-?(0|[1-9]\\d*)(\\.\\d+)?");
+        return literal ? nodes.rawValueNode(new RawValue(text())) : nodes.textNode(text());
     }
 
     /** A mapping that may have these keys and no others. */

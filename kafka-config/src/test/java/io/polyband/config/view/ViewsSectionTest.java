@@ -57,6 +57,37 @@ class ViewsSectionTest {
     }
 
     @Test
+    void readsAViewForARealApi() {
+        ViewSettings view = read("""
+        views:
+          - id: orders
+            on-miss: {wait: 2s}
+            preload: https://api.example.com/all?k=s3cret
+            output: {topic: rich, merge: true}
+            lookup:
+              http:
+                url: https://api.example.com/search
+                body: {ids: "{keys}", limit: 50, zip: "007", pin: s3cret, deep: {x: null}}
+                auth: {token-url: "https://id.example.com/", client-id: me, client-secret: s3cret, scope: [a, b]}
+                batch: {size: 50, records: /data, key: /id}
+              fields: {tier: /tier, updated: /meta/at}
+              changed-at: updated
+              rate-limit: 10/s
+        """);
+
+        LookupSettings.Http http = (LookupSettings.Http) view.lookup().backend();
+        assertThat(http.body())
+                .isEqualTo(
+                        "{\"ids\":\"{keys}\",\"limit\":50,\"zip\":\"007\",\"pin\":\"s3cret\",\"deep\":{\"x\":null}}");
+        assertThat(((LookupSettings.OAuth) http.auth()).parameters()).containsEntry("scope", "a b");
+        assertThat(view.lookup().changedAt()).isEqualTo("/meta/at");
+        assertThat(view.preload().records()).isEqualTo("/data");
+        assertThat(view.emit()).isEqualTo(ViewSettings.Emit.EVENTS);
+        assertThat(view.upkeep().budget()).isEqualTo(10 * 60 * 50);
+        assertThat(view.toString() + http.auth()).doesNotContain("s3cret");
+    }
+
+    @Test
     void aRateMayLeaveOutTheSpansNumber() {
         assertThat(read(FULL.replace("450/15m", "10/s")).lookup().rateLimit().span())
                 .isEqualTo(Duration.ofSeconds(1));
@@ -71,6 +102,10 @@ class ViewsSectionTest {
             policy: wbm        | policy: fifo   | expected one of impact, wbm, lru, random
             {followers: /pub   | {count: /pub   | 'count' is the key's number of events
             ": followers}      | ": fans}       | 'fans' is not one of the fields
+            emit: events       | on-miss: {}    | 'wait' is missing
+            ~, headers~        | ~, method: get, body: {}, headers~ | a GET has no body
+            ~, headers~        | ~, auth: {token-file: t}, headers~ | leave that out of 'headers'
+            ~, headers~        | ~, not-found: 500, headers~        | such as 404
             rate-limit: 450/15m | jdbc: {}      | either 'http' or 'jdbc'
             """)
     void namesTheMistake(String right, String wrong, String message) {

@@ -66,9 +66,7 @@ final class ChangeModel {
     /** Learns from a look-up, and returns the key's new evidence. */
     Evidence observe(Evidence old, Gap gap, boolean changed) {
         fit.add(old.changes(), old.slides(), old.events(), gap.slides(), gap.events(), changed ? 1 : 0);
-        // A look-up moments after the last says next to nothing, and must not wipe out what is known.
-        double kept = Math.pow(MEMORY, Math.min(1, gap.slides()));
-        Evidence faded = new Evidence(kept * old.changes(), kept * old.slides(), kept * old.events());
+        Evidence faded = faded(old, gap);
         double changes = 0;
         double quietShare = 1;
         if (changed) {
@@ -82,6 +80,33 @@ final class ChangeModel {
                 faded.changes() + changes,
                 faded.slides() + quietShare * gap.slides(),
                 faded.events() + quietShare * gap.events());
+    }
+
+    /** Learns from a look-up that tells of the last change: {@code quiet} has passed since. */
+    Evidence observeTimed(Evidence old, Gap gap, Gap quiet) {
+        fit.add(old.changes(), old.slides(), old.events(), gap.slides(), gap.events(), 1);
+        Evidence faded = faded(old, gap);
+        return new Evidence(faded.changes() + 1, faded.slides() + quiet.slides(), faded.events() + quiet.events());
+    }
+
+    /** A look-up moments after the last says next to nothing, and must not wipe out what is known. */
+    private static Evidence faded(Evidence old, Gap gap) {
+        double kept = Math.pow(MEMORY, Math.min(1, gap.slides()));
+        return new Evidence(kept * old.changes(), kept * old.slides(), kept * old.events());
+    }
+
+    /** The logarithm of the chance that a gap is quiet or not. */
+    double likelihood(Evidence evidence, Gap gap, boolean changed) {
+        double quiet = prior.logUnchanged(evidence, exposure(gap));
+        return changed ? Math.log(-Math.expm1(quiet)) : quiet;
+    }
+
+    /** The logarithm of the density, for a slide, of a last change after which this has passed. */
+    double timedLikelihood(Evidence evidence, Gap quiet) {
+        Evidence after = new Evidence(
+                evidence.changes(), evidence.slides() + quiet.slides(), evidence.events() + quiet.events());
+        double inSlide = exposure(new Gap(1, quiet.events() / Math.max(1, quiet.slides())));
+        return likelihood(evidence, quiet, false) + Math.log(rate(after) * inSlide);
     }
 
     /** Solves the rate equation for u = Δa, given that the gap held a change. */

@@ -3,6 +3,8 @@ package io.polyband.view.estimate;
 import io.polyband.view.estimate.Outcomes.Outcome;
 import io.polyband.view.field.StoredValues;
 import io.polyband.view.field.Value;
+import io.polyband.view.schedule.Forecast;
+import io.polyband.view.schedule.Timeline;
 import io.polyband.view.where.Verdict;
 import io.polyband.view.where.Where;
 import java.io.DataInput;
@@ -13,6 +15,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 
 /**
  * The chance that a view's answer for a key is wrong: that the verdict has turned if {@code where} tests a field, else
@@ -26,6 +29,7 @@ public final class Estimator {
 
     private final Where where;
     private final ChangeModel changes = new ChangeModel();
+    private final ScheduleModel schedules = new ScheduleModel();
     private final Map<String, FieldModel> fields = new LinkedHashMap<>();
     private double newKeys = 1;
     private double newKeysPassing = 1;
@@ -35,14 +39,23 @@ public final class Estimator {
         where.fields().forEach(field -> fields.put(field, new FieldModel()));
     }
 
-    /** Learns from a key's first value. */
-    public void observeFirst(Map<String, Value> values) {
+    /** Learns from a key's first value, and returns its history. {@code changedAgo} is in slides, if the service tells it. */
+    public History observeFirst(History history, Map<String, Value> values, OptionalDouble changedAgo) {
         newKeys = PASS_MEMORY * newKeys + 1;
         newKeysPassing = PASS_MEMORY * newKeysPassing + (where.testFields(values) == Verdict.NO ? 0 : 1);
+        if (changedAgo.isEmpty()) {
+            return new History(history.changes(), Map.of(), ScheduleModel.Evidence.NONE);
+        }
+        Gap quiet = new Gap(changedAgo.getAsDouble(), 0);
+        Timeline timeline =
+                Timeline.EMPTY.afterTimed(0, quiet.slides(), changes.timedLikelihood(history.changes(), quiet));
+        return new History(
+                history.changes(), Map.of(), schedules.observe(ScheduleModel.Evidence.NONE, quiet, timeline));
     }
 
     /** Learns from two successive look-ups of a key, and returns its new history. */
-    public History observe(History history, Gap gap, Map<String, Value> before, Map<String, Value> after) {
+    public History observe(
+            History history, Gap gap, Map<String, Value> before, Map<String, Value> after, OptionalDouble changedAgo) {
         boolean changed = fields.isEmpty()
                 ? !before.equals(after)
                 : fields.keySet().stream()
@@ -53,18 +66,47 @@ public final class Estimator {
             FieldModel.Evidence old = history.moves(field);
             moves.put(field, changed ? model.observe(old, spread, valueOf(before, field), valueOf(after, field)) : old);
         });
-        return new History(changes.observe(history.changes(), gap, changed), moves);
+        ScheduleModel.Evidence schedule = history.schedule();
+        // A policy that waits for a change sees little else, so a change time is also used to test a part of the gap.
+        double ago = Math.min(gap.slides(), changedAgo.orElse(gap.slides()));
+        Gap tested = changedAgo.isEmpty() ? gap : gap.last(gap.slides() / 4);
+        schedules.score(schedule, tested, changes.chance(history.changes(), tested), changed && ago <= tested.slides());
+        double atRandom = ago < gap.slides()
+                ? changes.timedLikelihood(history.changes(), gap.last(ago))
+                : changes.likelihood(history.changes(), gap, changed);
+        Timeline timeline = changedAgo.isPresent()
+                ? schedule.timeline().afterTimed(gap.slides(), changedAgo.getAsDouble(), atRandom)
+                : schedule.timeline().after(gap.slides(), changed, atRandom);
+        ChangeModel.Evidence rate = changed && changedAgo.isPresent()
+                ? changes.observeTimed(history.changes(), gap, gap.last(ago))
+                : changes.observe(history.changes(), gap, changed);
+
+        return new History(rate, moves, schedules.observe(schedule, gap, timeline));
     }
 
     /** Brings what all keys share up to date with the look-ups so far. It takes a few milliseconds at most. */
     public void refit() {
         changes.refit();
+        schedules.refit();
         fields.values().forEach(FieldModel::refit);
     }
 
     /** The expected number of changes in the gap. */
     public double expectedChanges(History history, Gap gap) {
         return changes.rate(history.changes()) * changes.exposure(gap);
+    }
+
+    /** The chance that the key changes on a schedule, and that its forecast holds. */
+    public double regularity(History history) {
+        return schedules.trust(history.schedule().forecast());
+    }
+
+    /** When a value of this age changes: by its schedule if it more likely has one than not, else by its mean interval. */
+    public Expiry expiry(History history, double age, double eventsInSlide) {
+        Forecast forecast = history.schedule().forecast();
+        return forecast != null && schedules.trust(forecast) > 0.5
+                ? new Expiry(forecast.changeAfter(0) - age, forecast.changeAfter(age) - age)
+                : Expiry.ofInterval(1 / expectedChanges(history, new Gap(1, eventsInSlide)), age);
     }
 
     /** The chance that leaving a key with no value out of the answer is wrong. */
@@ -80,6 +122,28 @@ public final class Estimator {
     /** The chance that an answer from these values is wrong after the gap. */
     public double risk(History history, Gap gap, long count, Map<String, Value> values) {
         double changed = changes.chance(history.changes(), gap);
+        Forecast forecast = history.schedule().forecast();
+        if (forecast != null) {
+            changed += schedules.trust(forecast) * (forecast.chance(gap.from(), gap.from() + gap.slides()) - changed);
+        }
+        return riskOfChange(changed, history, gap, count, values);
+    }
+
+    /** The risk after the gap {@code ahead}, if a look-up after the gap {@code since} finds that the value has changed. */
+    public double riskAgain(History history, Gap since, Gap ahead, long count, Map<String, Value> values) {
+        double changed = changes.chance(history.changes(), ahead);
+        Forecast forecast = history.schedule().forecast();
+        double scheduled = forecast == null ? 0 : forecast.chance(0, since.slides());
+        if (forecast != null && scheduled > 0) {
+            double trust = schedules.trust(forecast);
+            double atRandom = (1 - trust) * changes.chance(history.changes(), since);
+            double both = forecast.chanceOfBoth(since.slides(), since.slides() + ahead.slides());
+            changed = (trust * both + atRandom * changed) / (trust * scheduled + atRandom);
+        }
+        return riskOfChange(changed, history, ahead, count, values);
+    }
+
+    private double riskOfChange(double changed, History history, Gap gap, long count, Map<String, Value> values) {
         if (fields.isEmpty()) {
             return changed;
         }
@@ -154,15 +218,19 @@ public final class Estimator {
             StoredValues.writeText(out, field.getKey());
             field.getValue().write(out);
         }
+        schedules.write(out);
     }
 
     /** Takes over what {@link #write} stored. Fields that the condition no longer tests are dropped. */
-    public void restore(DataInput in) throws IOException {
+    public void restore(DataInput in, int format) throws IOException {
         changes.restore(in);
         newKeys = in.readDouble();
         newKeysPassing = in.readDouble();
         for (int left = in.readInt(); left > 0; left--) {
             fields.getOrDefault(StoredValues.readText(in), new FieldModel()).restore(in);
+        }
+        if (format > 1) {
+            schedules.restore(in);
         }
     }
 }

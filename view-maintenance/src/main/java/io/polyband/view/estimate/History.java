@@ -10,18 +10,25 @@ import java.util.Map;
 /** What the look-ups of one key have shown about how it changes. Immutable. */
 public final class History {
     /** The history of a key that has been looked up once at most. */
-    public static final History NONE = new History(ChangeModel.Evidence.NONE, Map.of());
+    public static final History NONE = new History(ChangeModel.Evidence.NONE, Map.of(), ScheduleModel.Evidence.NONE);
 
     private final ChangeModel.Evidence changes;
     private final Map<String, FieldModel.Evidence> moves;
 
-    History(ChangeModel.Evidence changes, Map<String, FieldModel.Evidence> moves) {
+    private final ScheduleModel.Evidence schedule;
+
+    History(ChangeModel.Evidence changes, Map<String, FieldModel.Evidence> moves, ScheduleModel.Evidence schedule) {
+        this.schedule = schedule;
         this.changes = changes;
         this.moves = moves;
     }
 
     ChangeModel.Evidence changes() {
         return changes;
+    }
+
+    ScheduleModel.Evidence schedule() {
+        return schedule;
     }
 
     FieldModel.Evidence moves(String field) {
@@ -40,9 +47,10 @@ public final class History {
             out.writeDouble(field.getValue().distance());
             out.writeDouble(field.getValue().spread());
         }
+        schedule.write(out);
     }
 
-    public static History read(DataInput in) throws IOException {
+    public static History read(DataInput in, int format) throws IOException {
         ChangeModel.Evidence changes = new ChangeModel.Evidence(in.readDouble(), in.readDouble(), in.readDouble());
         Map<String, FieldModel.Evidence> moves = new HashMap<>();
         for (int left = in.readInt(); left > 0; left--) {
@@ -50,6 +58,6 @@ public final class History {
                     StoredValues.readText(in),
                     new FieldModel.Evidence(in.readDouble(), in.readDouble(), in.readDouble(), in.readDouble()));
         }
-        return new History(changes, moves);
+        return new History(changes, moves, format == 1 ? ScheduleModel.Evidence.NONE : ScheduleModel.Evidence.read(in));
     }
 }

@@ -14,6 +14,7 @@ public final class StoredValues {
     private static final int NUMERIC = 1;
     private static final int TEXT = 2;
     private static final int FLAG = 3;
+    private static final int JSON = 4;
 
     private StoredValues() {}
 
@@ -52,6 +53,9 @@ public final class StoredValues {
         } else if (value instanceof Value.Text text) {
             out.writeByte(TEXT);
             writeText(out, text.text());
+        } else if (value instanceof Value.Json json) {
+            out.writeByte(JSON);
+            writeText(out, json.text());
         } else if (value instanceof Value.Flag flag) {
             out.writeByte(FLAG);
             out.writeBoolean(flag.set());
@@ -66,6 +70,7 @@ public final class StoredValues {
             case NULL -> new Value.Null();
             case NUMERIC -> new Value.Numeric(new BigDecimal(readText(in)));
             case TEXT -> new Value.Text(readText(in));
+            case JSON -> new Value.Json(readText(in));
             case FLAG -> new Value.Flag(in.readBoolean());
             default -> throw new IOException("unknown kind of stored value: " + kind);
         };

@@ -11,6 +11,12 @@ public sealed interface Value {
     /** The value as a number: that of a number or of text that spells one, otherwise NaN. */
     double number();
 
+    /** Whether it is longer than {@link #MAX_TEXT}. */
+    default boolean isTooLong() {
+        return (this instanceof Text text && text.text().length() > MAX_TEXT)
+                || (this instanceof Json json && json.text().length() > MAX_TEXT);
+    }
+
     /** A number, kept exactly, so that a long identifier comes out as it went in. */
     record Numeric(BigDecimal exact) implements Value {
         private static final int PLAIN_DIGITS = 40;
@@ -35,6 +41,14 @@ public sealed interface Value {
         @Override
         public double number() {
             return DECIMAL.matcher(text).matches() ? Double.parseDouble(text) : Double.NaN;
+        }
+    }
+
+    /** An object or an array, as its JSON text. */
+    record Json(String text) implements Value {
+        @Override
+        public double number() {
+            return Double.NaN;
         }
     }
 

@@ -6,6 +6,8 @@ import io.polyband.view.window.StateMap;
 import java.io.DataInput;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,15 +46,27 @@ final class Entries {
         byKey.put(key, entry);
     }
 
-    /** Stores an entry, evicting another if the key is new and the view is full. */
-    void put(String key, Entry entry) {
+    /** Stores an entry. If the key is new and the view is full, it evicts another key and returns that. */
+    @Nullable
+    String put(String key, Entry entry) {
+        String evicted = null;
         if (byKey.get(key) == null) {
-            slots.put(size < limit ? size++ : evict(), key);
+            int slot = size < limit ? size++ : victim();
+            evicted = slots.get(slot);
+            if (evicted != null) {
+                byKey.remove(evicted);
+            }
+            slots.put(slot, key);
         }
         byKey.put(key, entry);
+        return evicted;
     }
 
-    private int evict() {
+    Stream<String> keys() {
+        return IntStream.range(0, size).mapToObj(this::keyIn);
+    }
+
+    private int victim() {
         int victim = hand % size;
         long oldest = Long.MAX_VALUE;
         for (int i = 0; i < Math.min(SAMPLE, size); i++) {
@@ -63,7 +77,7 @@ final class Entries {
                 victim = hand;
             }
         }
-        byKey.remove(keyIn(victim));
+
         return victim;
     }
 

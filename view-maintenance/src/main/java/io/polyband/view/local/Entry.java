@@ -3,6 +3,7 @@ package io.polyband.view.local;
 import io.polyband.view.estimate.History;
 import io.polyband.view.field.StoredValues;
 import io.polyband.view.field.Value;
+import io.polyband.view.lookup.Reply;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.SlidingWindows;
 import java.io.DataInput;
@@ -26,6 +27,7 @@ public final class Entry {
     Map<String, Value> fields;
 
     long fetchedAt;
+    Reply.Version version = Reply.Version.UNKNOWN;
     History history = History.NONE;
     double eventsSinceFetch;
     private double lagging;
@@ -87,6 +89,16 @@ public final class Entry {
         return events / slides;
     }
 
+    /** Whether the key has had more than one event lately. */
+    boolean recurs() {
+        return events > 1;
+    }
+
+    /** The reply that gave the fields, if there are any. */
+    Reply.@Nullable Found found() {
+        return fields == null ? null : new Reply.Found(fields, version);
+    }
+
     boolean rests(long now, long windowEnd) {
         return setbacks > 0 && now < restUntil && windowEnd < restUntilWindow;
     }
@@ -108,13 +120,15 @@ public final class Entry {
         out.writeBoolean(notFound);
         out.writeLong(restUntil);
         out.writeLong(restUntilWindow);
+        version.write(out);
     }
 
-    public static Entry read(DataInput in) throws IOException {
+    /** Format 1 had neither schedules nor versions. */
+    public static Entry read(DataInput in, int format) throws IOException {
         Entry entry = new Entry();
         entry.fields = in.readBoolean() ? StoredValues.readFields(in) : null;
         entry.fetchedAt = in.readLong();
-        entry.history = History.read(in);
+        entry.history = History.read(in, format);
         entry.eventsSinceFetch = in.readDouble();
         entry.lagging = in.readDouble();
         entry.seenAt = in.readLong();
@@ -125,6 +139,7 @@ public final class Entry {
         entry.notFound = in.readBoolean();
         entry.restUntil = in.readLong();
         entry.restUntilWindow = in.readLong();
+        entry.version = format == 1 ? Reply.Version.UNKNOWN : Reply.Version.read(in);
         return entry;
     }
 }

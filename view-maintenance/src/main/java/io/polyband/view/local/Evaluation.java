@@ -2,6 +2,7 @@ package io.polyband.view.local;
 
 import static java.util.Objects.requireNonNull;
 
+import io.polyband.view.lookup.Question;
 import io.polyband.view.policy.LookupPolicy;
 import io.polyband.view.where.Verdict;
 import io.polyband.view.window.KeyCount;
@@ -57,6 +58,11 @@ public final class Evaluation {
         return prospect == null ? null : prospect.entry;
     }
 
+    /** What the view has of a candidate. */
+    public Question question(String key) {
+        return new Question(key, requireNonNull(prospects.get(key)).entry.found());
+    }
+
     /** The candidates that were left out because the window has more than the view's limit. */
     public int beyondLimit() {
         return beyondLimit;
@@ -72,7 +78,8 @@ public final class Evaluation {
     public List<String> plan(Predicate<String> busy, int spare) {
         List<Ranked> ranking = new ArrayList<>();
         for (Prospect prospect : prospects.values()) {
-            if (!busy.test(prospect.key()) && !rests(prospect.entry)) {
+            boolean wanted = moment.spec().use() != ViewSpec.Use.EVENTS_THAT_WAIT || prospect.entry.recurs();
+            if (wanted && !busy.test(prospect.key()) && !rests(prospect.entry)) {
                 ranking.add(new Ranked(prospect, policy.priority(prospect)));
             }
         }
@@ -90,7 +97,7 @@ public final class Evaluation {
             boolean needed = excess > 0 || next.prospect().fields() == null;
             if (needed && (!isNewerThanWindow(next.prospect().entry) || spareLeft-- > 0)) {
                 keys.add(next.prospect().key());
-                excess -= next.prospect().risk();
+                excess -= next.prospect().weight() * next.prospect().risk();
             }
         }
         if (excess <= 0) {
@@ -121,9 +128,11 @@ public final class Evaluation {
         if (target.isEmpty()) {
             return Double.POSITIVE_INFINITY;
         }
-        double errors = beyondLimit
-                + prospects.values().stream().mapToDouble(Prospect::risk).sum();
-        return errors - CAUTION * (1 - target.getAsDouble()) * (prospects.size() + beyondLimit);
+        double allowed = CAUTION * (1 - target.getAsDouble());
+        return beyondLimit * (1 - allowed)
+                + prospects.values().stream()
+                        .mapToDouble(prospect -> prospect.weight() * (prospect.risk() - allowed))
+                        .sum();
     }
 
     private boolean rests(Entry entry) {

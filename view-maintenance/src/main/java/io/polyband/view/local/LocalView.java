@@ -13,6 +13,10 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.OptionalDouble;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +37,8 @@ public final class LocalView {
     private final Entries entries;
     private final Estimator estimator;
     private @Nullable Evaluation current;
+    private Consumer<String> changed = key -> {};
+    /** The end of the latest window that has been begun, or that a waiting event belongs to before any has. */
     private long windowEnd;
 
     /** A view that keeps its entries in the first table, and their order for eviction in the second. */
@@ -42,6 +48,15 @@ public final class LocalView {
         this.policy = policy;
         entries = new Entries(byKey, slots, spec.maxKeys());
         estimator = new Estimator(spec.where());
+    }
+
+    /** From now on, the watcher hears of each key whose {@link #replica} is outdated. */
+    public void watch(Consumer<String> watcher) {
+        changed = watcher;
+    }
+
+    public Stream<String> keys() {
+        return entries.keys();
     }
 
     /** The number of keys held. */
@@ -65,14 +80,24 @@ public final class LocalView {
             if (entry == null) {
                 entry = Entry.first(count, end, spec.windows());
             } else {
+                boolean aged = doublings(entry, entry.seenAt) != doublings(entry, end);
                 entry.see(count, end, spec.windows());
                 entries.update(count.key(), entry);
+                if (aged && entry.fields != null) {
+                    changed.accept(count.key());
+                }
             }
             evaluation.add(count, entry);
         }
         windowEnd = end;
         current = evaluation;
         return evaluation;
+    }
+
+    /** The view goes on learning, so a key's confidence is worked out anew whenever its age has doubled. */
+    private long doublings(Entry entry, long time) {
+        return Long.highestOneBit(
+                Math.abs(time - entry.fetchedAt) / spec.windows().slide());
     }
 
     /**
@@ -87,14 +112,14 @@ public final class LocalView {
             entry = load(key);
         }
         if (entry == null) {
-            entry = Entry.first(new KeyCount(key, 0, 0, at), current == null ? at : windowEnd, spec.windows());
+            entry = Entry.first(new KeyCount(key, 0, 0, at), windowEnd, spec.windows());
         }
         boolean settled = false;
         if (reply instanceof Reply.Found found) {
-            refresh(entry, found.fields(), at);
+            refresh(entry, found, at);
             settled = true;
         } else if (reply instanceof Reply.Failed failed) {
-            if (failed.fault() == Reply.Fault.REFUSED) {
+            if (failed.fault() == Reply.Fault.REFUSED || failed.fault() == Reply.Fault.BATCH) {
                 return false;
             }
             // A key that keeps failing must not take the budget of the others, but the first failure is forgiven.
@@ -106,29 +131,79 @@ public final class LocalView {
             entry.notFound = true;
             rest(entry, NOT_FOUND_SLIDES, MAX_DOUBLINGS, at);
         }
-        entries.put(key, entry);
+        String evicted = entries.put(key, entry);
+        if (evicted != null) {
+            changed.accept(evicted);
+        }
+        if (!(reply instanceof Reply.Failed)) {
+            changed.accept(key);
+        }
         return settled;
     }
 
-    /** The key's cached fields, with their confidence as of {@code time}; null if it has none. */
-    public @Nullable Cached cached(String key, long time) {
+    /** Whether the key has fields. */
+    public boolean has(String key) {
+        Entry entry = load(key);
+        return entry != null && entry.fields != null;
+    }
+
+    /** The key's fields, or null if it has none. */
+    public @Nullable Replica replica(String key) {
         Entry entry = load(key);
         if (entry == null || entry.fields == null) {
             return null;
         }
-        long count = Math.max(1, entry.lastCount);
-        Prospect prospect = new Prospect(
-                new KeyCount(key, count, 0, time), entry, new Prospect.Moment(spec, estimator, time, time));
-        return new Cached(entry.fields, entry.fetchedAt, 1 - prospect.riskAtWindowEnd());
+        KeyCount count = new KeyCount(key, Math.max(1, entry.lastCount), 0, windowEnd);
+        Prospect prospect =
+                new Prospect(count, entry, new Prospect.Moment(spec, estimator, windowEnd, entry.fetchedAt));
+        return new Replica(entry.fields, entry.fetchedAt, Decay.of(prospect::riskAtAge));
     }
 
-    private void refresh(Entry entry, Map<String, Value> fields, long at) {
+    /** Where a key stands for an event that needs its fields. */
+    public enum Standing {
+        KNOWN,
+        /** It is worth a look-up. */
+        OPEN,
+        /** The service did not know it a short while ago. */
+        NOT_FOUND,
+        /** Its look-ups have failed, and it rests. */
+        FAILING
+    }
+
+    /** {@code end} is that of the event's window. */
+    public Standing standing(String key, long end, long now) {
+        windowEnd = current == null ? Math.max(windowEnd, end - spec.windows().slide()) : windowEnd;
+        Entry entry = load(key);
+        if (entry != null && entry.fields != null) {
+            return Standing.KNOWN;
+        }
+        if (entry == null || !entry.rests(now, end)) {
+            return Standing.OPEN;
+        }
+        return entry.notFound ? Standing.NOT_FOUND : Standing.FAILING;
+    }
+
+    /** The chance that a key which the service does not know is rightly left without fields. */
+    public double confidenceInNotFound() {
+        return 1 - estimator.riskOfNotFound();
+    }
+
+    private void refresh(Entry entry, Reply.Found found, long at) {
+        Map<String, Value> fields = found.fields();
+        OptionalLong changedAt = found.version().changedAt();
+        // A time that stands still while the fields move does not tell when they changed.
+        boolean belied =
+                entry.fields != null && changedAt.equals(entry.version.changedAt()) && !fields.equals(entry.fields);
+        OptionalDouble changedAgo = changedAt.isEmpty() || belied
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(spec.windows().slides(Math.max(0, at - changedAt.getAsLong())));
         if (entry.fields == null) {
-            estimator.observeFirst(fields);
+            entry.history = estimator.observeFirst(entry.history, fields, changedAgo);
         } else if (at > entry.fetchedAt) {
             Gap gap = new Gap(spec.windows().slides(at - entry.fetchedAt), entry.eventsSinceFetch);
-            entry.history = estimator.observe(entry.history, gap, entry.fields, fields);
+            entry.history = estimator.observe(entry.history, gap, entry.fields, fields, changedAgo);
         }
+        entry.version = found.version();
         entry.fields = fields;
         entry.fetchedAt = at;
         entry.eventsSinceFetch = 0;
@@ -165,8 +240,8 @@ public final class LocalView {
     }
 
     /** Takes over what {@link #write} stored. The tables must be those of that time. */
-    public void restore(DataInput in) throws IOException {
+    public void restore(DataInput in, int format) throws IOException {
         entries.restore(in);
-        estimator.restore(in);
+        estimator.restore(in, format);
     }
 }

@@ -1,6 +1,7 @@
 package io.polyband.view.local;
 
 import io.polyband.view.estimate.Estimator;
+import io.polyband.view.estimate.Expiry;
 import io.polyband.view.estimate.Gap;
 import io.polyband.view.field.Value;
 import io.polyband.view.policy.Candidate;
@@ -53,33 +54,60 @@ final class Prospect implements Candidate {
     }
 
     @Override
-    public double changeInterval() {
-        return 1 / moment.estimator().expectedChanges(entry.history, ahead(1));
+    public Expiry expiry() {
+        return moment.estimator().expiry(entry.history, age(), entry.activity());
+    }
+
+    @Override
+    public double regularity() {
+        return moment.estimator().regularity(entry.history);
     }
 
     @Override
     public double risk() {
-        return riskAfter(new Gap(age(), entry.eventsSinceFetch));
+        return riskAfter(sinceLookup());
     }
 
     @Override
     public double riskAfterLookup(double slides) {
         if (entry.fields != null) {
-            return moment.estimator().risk(entry.history, ahead(slides), count.count(), entry.fields);
+            return moment.estimator()
+                    .riskAgain(entry.history, sinceLookup(), ahead(slides), count.count(), entry.fields);
         }
         // With no value to go by, expect a verdict to last.
-        return moment.spec().where().fields().isEmpty() ? -Math.expm1(-slides / changeInterval()) : 0;
+        return moment.spec().where().fields().isEmpty()
+                ? -Math.expm1(-moment.estimator().expectedChanges(entry.history, ahead(slides)))
+                : 0;
     }
 
     @Override
     public double presence(double slides) {
+        if (moment.spec().use() != ViewSpec.Use.WINDOWS) {
+            // The window's own events have gone out.
+            return slides == 0 ? 0 : entry.activity();
+        }
         double open = Math.min(slides, windows().slides(windows().size()));
         return slides <= stay() ? 1 : -Math.expm1(-entry.activity() * open);
     }
 
     /** The chance that the answer is wrong as of the window's end, which a look-up on a backlog is long after. */
     double riskAtWindowEnd() {
-        return riskAfter(new Gap(windows().slides(Math.abs(windowEnd() - entry.fetchedAt)), entry.eventsSinceFetch));
+        double age = windows().slides(windowEnd() - entry.fetchedAt);
+        return riskAfter(new Gap(Math.min(0, age), Math.abs(age), entry.eventsSinceFetch));
+    }
+
+    /** The chance that the fields are wrong for an event this long after their look-up, or before it. */
+    double riskAtAge(double age) {
+        return riskAfter(new Gap(Math.min(0, age), Math.abs(age), Math.max(0, age) * entry.activity()));
+    }
+
+    /** How many answers depend on the key: its row, or its events. */
+    double weight() {
+        return moment.spec().use() == ViewSpec.Use.WINDOWS ? 1 : count.count();
+    }
+
+    private Gap sinceLookup() {
+        return new Gap(age(), entry.eventsSinceFetch);
     }
 
     private double riskAfter(Gap gap) {

@@ -14,4 +14,26 @@ import java.util.OptionalDouble;
  * @param maxKeys the most keys that the local view holds, and the most candidates in one window
  */
 public record ViewSpec(
-        SlidingWindows windows, Where where, List<String> fields, int budget, OptionalDouble accuracy, int maxKeys) {}
+        SlidingWindows windows,
+        Where where,
+        List<String> fields,
+        int budget,
+        OptionalDouble accuracy,
+        int maxKeys,
+        Use use) {
+
+    /** What the values are kept for, which settles what a look-up is worth. */
+    public enum Use {
+        /** A row for each key of a window. */
+        WINDOWS,
+        /** The events still to come. */
+        EVENTS,
+        /** The same, but an event has its key looked up if it needs to. So a key that has come only once is left alone. */
+        EVENTS_THAT_WAIT
+    }
+
+    /** The same view with another budget and target. */
+    public ViewSpec spending(int otherBudget, OptionalDouble otherAccuracy) {
+        return new ViewSpec(windows, where, fields, otherBudget, otherAccuracy, maxKeys, use);
+    }
+}

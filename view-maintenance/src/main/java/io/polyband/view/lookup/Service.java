@@ -3,6 +3,7 @@ package io.polyband.view.lookup;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +21,10 @@ public interface Service extends AutoCloseable {
     String objection(String key);
 
     /** A request for these keys, not yet sent. */
-    Request request(List<String> keys);
+    Request request(List<Question> questions);
+
+    /** The request for the records that fill a view at its start, if there is one. It ends in {@link Loaded}. */
+    Optional<Request> preload(Loader loader);
 
     @Override
     void close();
@@ -31,23 +35,39 @@ public interface Service extends AutoCloseable {
         CompletableFuture<Outcome> send();
     }
 
-    /** How a request ended. */
-    sealed interface Outcome {}
+    /** Takes preloaded records by their keys, on a thread of the service. */
+    interface Loader {
+        /** Returns once they have been taken, and says whether there is room for more. */
+        boolean take(Map<String, Reply.Found> records);
+    }
 
     /**
-     * A reply for each key that was asked for.
+     * How long a service wants to be left alone.
      *
-     * @param pauseMillis how long the service wants to be left alone; 0 if it did not say
+     * @param exact false if this is only the least, and should grow while the service goes on refusing
      */
-    record Replies(Map<String, Reply> byKey, long pauseMillis) implements Outcome {
+    record Pause(long millis, boolean exact) {
+        public static final Pause NONE = new Pause(0, false);
+    }
+
+    /** How a request ended. */
+    sealed interface Outcome {
+        Pause pause();
+    }
+
+    /** A reply for each key that was asked for. */
+    record Replies(Map<String, Reply> byKey, Pause pause) implements Outcome {
         /** The same reply for all keys. */
-        public static Replies all(List<String> keys, Reply reply, long pauseMillis) {
+        public static Replies all(List<String> keys, Reply reply, Pause pause) {
             Map<String, Reply> byKey = new LinkedHashMap<>();
             keys.forEach(key -> byKey.put(key, reply));
-            return new Replies(byKey, pauseMillis);
+            return new Replies(byKey, pause);
         }
     }
 
-    /** The answer takes another request. */
-    record Redirect(Request next) implements Outcome {}
+    /** The answer takes another request: after a redirect, or for the next page. */
+    record FollowUp(Request next, Pause pause) implements Outcome {}
+
+    /** The end of a preload. */
+    record Loaded(Reply.@Nullable Failed failure, Pause pause) implements Outcome {}
 }

@@ -1,4 +1,4 @@
-/** Asks a background service for keys off the caller's thread, within a budget, a deadline and a rate limit. */
+/** Makes a view's requests to any service, within its budget, its rate limit and its deadlines. */
 @NullMarked
 package io.polyband.view.lookup;
 

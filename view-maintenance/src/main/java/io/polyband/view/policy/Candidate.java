@@ -1,5 +1,6 @@
 package io.polyband.view.policy;
 
+import io.polyband.view.estimate.Expiry;
 import io.polyband.view.field.Value;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +23,11 @@ public interface Candidate {
     /** The time until the key's latest event leaves the window. */
     double stay();
 
-    /** The expected time between two changes. */
-    double changeInterval();
+    /** When the cached fields are expected to change. */
+    Expiry expiry();
+
+    /** The chance that the key changes on a schedule that is known. */
+    double regularity();
 
     /** The chance that the answer for this key is wrong now. */
     double risk();
@@ -31,6 +35,6 @@ public interface Candidate {
     /** The chance that an answer from a look-up made now is wrong this much later. */
     double riskAfterLookup(double slides);
 
-    /** The chance that the key is in the window this much later. */
+    /** The key's expected answers in the evaluation this much later: its chance to be in the window, or its events. */
     double presence(double slides);
 }

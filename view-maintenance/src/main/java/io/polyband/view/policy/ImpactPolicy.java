@@ -12,12 +12,15 @@ final class ImpactPolicy implements LookupPolicy {
     /** The risk of a young entry is still growing, so a look-up gains by waiting. At this age it counts half. */
     private static final double HALF_RIPE_SLIDES = 6;
 
+    /** A schedule brings its risk all at once, and after that little is gained by waiting. */
+    private static final double HALF_RIPE_ON_SCHEDULE = 2;
+
     /** The future is summed in spans that end this many evaluations ahead, each taken at its middle. */
     private static final int[] SPAN_ENDS = {1, 2, 3, 5, 8, 13, 21, 34};
 
     @Override
     public double priority(Candidate candidate) {
-        double evaluations = 1;
+        double evaluations = candidate.presence(0);
         int start = 0;
         for (int end : SPAN_ENDS) {
             double middle = (start + 1 + end) / 2.0;
@@ -25,7 +28,8 @@ final class ImpactPolicy implements LookupPolicy {
             evaluations += (end - start) * Math.pow(DISCOUNT, middle) * candidate.presence(middle) * stillRight;
             start = end;
         }
-        double ripeness = candidate.fields() == null ? 1 : candidate.age() / (candidate.age() + HALF_RIPE_SLIDES);
+        double halfRipe = HALF_RIPE_SLIDES + candidate.regularity() * (HALF_RIPE_ON_SCHEDULE - HALF_RIPE_SLIDES);
+        double ripeness = candidate.fields() == null ? 1 : candidate.age() / (candidate.age() + halfRipe);
         return candidate.risk() * evaluations * ripeness;
     }
 }

@@ -14,7 +14,7 @@ public interface LookupPolicy {
     static LookupPolicy named(String name) {
         return switch (name) {
             case "impact" -> new ImpactPolicy();
-            case "wbm" -> new WindowBasedPolicy();
+            case "wbm" -> new WindowBasedPolicy(Candidate::expiry);
             case "lru" -> candidate -> candidate.fields() == null ? Double.MAX_VALUE : candidate.age();
             case "random" -> LookupPolicy::atRandom;
             default -> throw new IllegalArgumentException("unknown policy '" + name + "'");

@@ -1,13 +1,23 @@
 package io.polyband.view.policy;
 
+import io.polyband.view.estimate.Expiry;
+import java.util.function.Function;
+
 /**
  * WBM, from Dehghanzadeh et al., <i>Online View Maintenance for Continuous Query Evaluation</i> (WWW 2015).
  *
  * <p>An entry has expired once its change interval has passed. Of the expired entries, those go first that a look-up
  * would keep fresh for the most evaluations in which they take part. Among equals the most overdue wins. Spare budget goes to those nearest expiry.
  */
-final class WindowBasedPolicy implements LookupPolicy {
+public final class WindowBasedPolicy implements LookupPolicy {
     private static final double NO_VALUE_YET = 1e12;
+
+    private final Function<Candidate, Expiry> expiries;
+
+    /** The paper takes each key's changes as known. A view has to learn them, and passes {@link Candidate#expiry}. */
+    public WindowBasedPolicy(Function<Candidate, Expiry> expiries) {
+        this.expiries = expiries;
+    }
 
     @Override
     public double priority(Candidate candidate) {
@@ -15,14 +25,11 @@ final class WindowBasedPolicy implements LookupPolicy {
         if (candidate.fields() == null) {
             return NO_VALUE_YET + evaluationsLeft;
         }
-        double interval = candidate.changeInterval();
-        double age = candidate.age();
-        if (age < interval) {
-            return age - interval;
+        Expiry expiry = expiries.apply(candidate);
+        if (expiry.first() > 0) {
+            return -expiry.first();
         }
-        // The next expiry keeps the entry's rhythm: it is the first multiple of the interval after now.
-        double evaluationsFresh = Math.ceil(interval - age % interval);
-        double overdue = age / (age + interval);
-        return Math.min(evaluationsLeft, evaluationsFresh) + overdue;
+        double overdue = candidate.age() / (2 * candidate.age() + expiry.first());
+        return Math.min(evaluationsLeft, Math.ceil(expiry.next())) + overdue;
     }
 }

@@ -42,7 +42,7 @@ final class RecordedWindows {
 
     private void count(String key, long time) {
         counters.computeIfAbsent(key, k -> new KeyCounter(windows, StateMap.inMemory()))
-                .add(time, Long.MIN_VALUE);
+                .add(time, 1, Long.MIN_VALUE);
     }
 
     private List<KeyCount> close(long end) {

@@ -1,5 +1,6 @@
 package io.polyband.view.replay;
 
+import io.polyband.view.estimate.Expiry;
 import io.polyband.view.field.Value;
 import io.polyband.view.local.Answer;
 import io.polyband.view.local.Evaluation;
@@ -7,11 +8,14 @@ import io.polyband.view.local.LocalView;
 import io.polyband.view.local.ViewSpec;
 import io.polyband.view.lookup.Reply;
 import io.polyband.view.policy.LookupPolicy;
+import io.polyband.view.policy.WindowBasedPolicy;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.StateMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.DoubleUnaryOperator;
 
 /** Runs a view on a recording, in one thread and deterministically. A look-up gives the value at the window's end. */
 public final class Replay {
@@ -19,6 +23,7 @@ public final class Replay {
     private final Recording recording;
     private final Judge truth;
     private final LocalView view;
+    private boolean changeTimes;
     private int evaluations;
     private long lookups;
     private long candidates;
@@ -50,6 +55,27 @@ public final class Replay {
         return new ClairvoyantPolicy(spec, recording);
     }
 
+    /** WBM as its paper has it, told how the keys of a simulation with steady rates or periods change. */
+    public static LookupPolicy knowingIntervals(ViewSpec spec, Recording recording) {
+        double slide = (double) spec.windows().slide();
+        return new WindowBasedPolicy(candidate -> {
+            Recording.Rhythm rhythm = recording.rhythmOf(candidate.key());
+            double interval = rhythm.interval() / slide;
+            if (Double.isNaN(rhythm.phase())) {
+                return Expiry.ofInterval(interval, candidate.age());
+            }
+            double due = (rhythm.phase() - (double) candidate.windowEnd()) / slide;
+            DoubleUnaryOperator after = time -> due + interval * (Math.floor((time - due) / interval) + 1);
+            return new Expiry(after.applyAsDouble(-candidate.age()), after.applyAsDouble(0));
+        });
+    }
+
+    /** Lets each look-up tell when its value last changed. */
+    public Replay withChangeTimes(boolean told) {
+        changeTimes = told;
+        return this;
+    }
+
     /**
      * Runs all windows. Call it once.
      *
@@ -75,7 +101,12 @@ public final class Replay {
 
     private void lookUp(String key, long time) {
         Map<String, Value> fields = truth.fieldsAt(key, time);
-        view.accept(key, fields == null ? new Reply.NotFound() : new Reply.Found(fields), time);
+        if (fields == null) {
+            view.accept(key, new Reply.NotFound(), time);
+        } else {
+            OptionalLong changedAt = changeTimes ? recording.changedAt(key, time) : OptionalLong.empty();
+            view.accept(key, new Reply.Found(fields, Reply.Version.of(changedAt)), time);
+        }
     }
 
     private void score(Answer answer, List<KeyCount> counts) {

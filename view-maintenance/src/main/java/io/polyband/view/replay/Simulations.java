@@ -5,7 +5,7 @@ import org.apache.commons.math3.distribution.ZipfDistribution;
 import org.apache.commons.math3.random.RandomGenerator;
 import org.apache.commons.math3.random.Well19937c;
 
-/** Seeded, simulated recordings: 200 keys, some far more popular than others, for 300 minutes. */
+/** Seeded, simulated recordings: 200 keys, for 300 minutes unless another length is asked for. */
 public final class Simulations {
     /** The level near which the values of {@link #drifting} wander. */
     public static final int THRESHOLD = 1000;
@@ -23,7 +23,8 @@ public final class Simulations {
         Recording recording = events(random);
         for (int key = 0; key < KEYS; key++) {
             double rate = Math.max(0.002, 0.08 + 0.05 * random.nextGaussian());
-            count(recording, key, new double[] {rate}, random);
+            count(recording, key, MINUTES, new double[] {rate}, random);
+            recording.setRhythm(name(key), new Recording.Rhythm(MINUTE / rate, Double.NaN));
         }
         return recording;
     }
@@ -33,7 +34,12 @@ public final class Simulations {
         RandomGenerator random = new Well19937c(seed);
         Recording recording = events(random);
         for (int key = 0; key < KEYS; key++) {
-            count(recording, key, new double[] {key % 3 == 0 ? 0.25 : 0.01, key % 3 == 1 ? 0.25 : 0.01}, random);
+            count(
+                    recording,
+                    key,
+                    MINUTES,
+                    new double[] {key % 3 == 0 ? 0.25 : 0.01, key % 3 == 1 ? 0.25 : 0.01},
+                    random);
         }
         return recording;
     }
@@ -53,6 +59,37 @@ public final class Simulations {
         return recording;
     }
 
+    /**
+     * Equally popular keys, each with a fixed period that is drawn around 12 minutes with a deviation of 5.
+     *
+     * @param jitter the deviation of each change from its time, in minutes
+     * @param regularShare the other keys change as often, but at random
+     */
+    public static Recording scheduled(long seed, int minutes, double jitter, double regularShare) {
+        RandomGenerator random = new Well19937c(seed);
+        Recording recording = new Recording();
+        for (int i = 0; i < minutes * EVENTS_A_MINUTE; i++) {
+            recording.addEvent(random.nextInt((int) (minutes * MINUTE)), name(random.nextInt(KEYS)));
+        }
+
+        for (int key = 0; key < KEYS; key++) {
+            double period = Math.max(2, 12 + 5 * random.nextGaussian());
+            double phase = key < regularShare * KEYS ? period * random.nextDouble() : Double.NaN;
+            recording.setRhythm(name(key), new Recording.Rhythm(period * MINUTE, phase * MINUTE));
+            if (Double.isNaN(phase)) {
+                count(recording, key, minutes, new double[] {1 / period}, random);
+                continue;
+            }
+            recording.addValue(0, name(key), 0);
+            for (int change = 0; phase + change * period < minutes; change++) {
+                double minute = phase + change * period + jitter * random.nextGaussian();
+                recording.addValue(Math.max(0, (long) (minute * MINUTE)), name(key), change + 1);
+            }
+        }
+        return recording;
+    }
+
+    /** Some keys are far more popular than others. */
     private static Recording events(RandomGenerator random) {
         Recording recording = new Recording();
         ZipfDistribution popularity = new ZipfDistribution(random, KEYS, 0.8);
@@ -63,8 +100,8 @@ public final class Simulations {
     }
 
     /** A counter that rises at random times, with so many changes a minute in each equal part of the run. */
-    private static void count(Recording recording, int key, double[] rates, RandomGenerator random) {
-        double part = (double) MINUTES / rates.length;
+    private static void count(Recording recording, int key, int minutes, double[] rates, RandomGenerator random) {
+        double part = (double) minutes / rates.length;
         int value = 0;
         recording.addValue(0, name(key), value);
         for (int i = 0; i < rates.length; i++) {

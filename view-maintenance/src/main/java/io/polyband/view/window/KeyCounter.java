@@ -46,18 +46,18 @@ public final class KeyCounter {
     }
 
     /**
-     * Counts an event in those of its windows that end after {@code closedUpTo}.
+     * Counts some events of one pane, of which this is the latest, in those of their windows that end after {@code closedUpTo}.
      *
      * @return the end of the first of them, which the caller must {@link #close} in time, or {@link #NO_WINDOW}
      */
-    public long add(long time, long closedUpTo) {
+    public long add(long time, long events, long closedUpTo) {
         long first = windows.endAfter(Math.max(time, closedUpTo));
         long exit = windows.exitOf(time);
         if (first >= exit) {
             return NO_WINDOW;
         }
-        merge(first, 0, 1, time);
-        merge(exit, -1, 0, Long.MIN_VALUE);
+        merge(first, 0, events, time);
+        merge(exit, -events, 0, Long.MIN_VALUE);
         return first;
     }
 

@@ -21,6 +21,11 @@ public record SlidingWindows(long size, long slide) {
         return endAfter(time + size);
     }
 
+    /** The start of the pane that holds this time. All times of a pane are in the same windows. */
+    public long paneOf(long time) {
+        return Math.max(endAfter(time), exitOf(time) - size) - slide;
+    }
+
     /**
      * The window to evaluate after {@code end}. Empty windows are evaluated too, since an empty answer is news, but a
      * very long run of them is cut short after the first.

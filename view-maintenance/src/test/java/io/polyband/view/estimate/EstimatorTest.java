@@ -8,6 +8,7 @@ import io.polyband.view.where.Where;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalDouble;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -18,6 +19,8 @@ import org.junit.jupiter.api.Test;
 
 class EstimatorTest {
     private static final Gap ONE_SLIDE = new Gap(1, 0);
+
+    private static final OptionalDouble UNTOLD = OptionalDouble.empty();
 
     private final Random random = new Random(1);
 
@@ -32,7 +35,8 @@ class EstimatorTest {
                 for (int key = 0; key < keys.length; key++) {
                     double gap = 1 + random.nextInt(10);
                     boolean changed = random.nextDouble() < 1 - Math.exp(-rate * gap);
-                    keys[key] = estimator.observe(keys[key], new Gap(gap, 0), number(0), number(changed ? 1 : 0));
+                    keys[key] =
+                            estimator.observe(keys[key], new Gap(gap, 0), number(0), number(changed ? 1 : 0), UNTOLD);
                 }
                 estimator.refit();
             }
@@ -64,7 +68,7 @@ class EstimatorTest {
     void aVerdictThatAStableFieldSettlesIsSafe() {
         Estimator estimator = new Estimator(Where.parse("value > 0 or tier = 'gold'", List.of()));
         for (int i = 0; i < 300; i++) {
-            estimator.observe(History.NONE, ONE_SLIDE, user(0, "gold"), user(random.nextGaussian(), "gold"));
+            estimator.observe(History.NONE, ONE_SLIDE, user(0, "gold"), user(random.nextGaussian(), "gold"), UNTOLD);
             estimator.refit();
         }
 
@@ -78,7 +82,11 @@ class EstimatorTest {
         History history = History.NONE;
         for (int i = 1; i < Math.min(values.size(), 12); i++) {
             history = estimator.observe(
-                    history, new Gap(Math.pow(10, i - 6), i % 3), number(values.get(i - 1)), number(values.get(i)));
+                    history,
+                    new Gap(Math.pow(10, i - 6), i % 3),
+                    number(values.get(i - 1)),
+                    number(values.get(i)),
+                    values.size() % 2 == 0 ? UNTOLD : OptionalDouble.of(i % 3 * Math.pow(10, i - 7)));
             estimator.refit();
             assertThat(estimator.risk(history, new Gap(i - 1, 0), 1, number(values.get(i))))
                     .isBetween(0.0, 1.0);
@@ -88,7 +96,7 @@ class EstimatorTest {
     private static Estimator trained(String where, Supplier<Map<String, Value>> afterZero) {
         Estimator estimator = new Estimator(Where.parse(where, List.of()));
         for (int i = 0; i < 300; i++) {
-            estimator.observe(History.NONE, ONE_SLIDE, number(0), afterZero.get());
+            estimator.observe(History.NONE, ONE_SLIDE, number(0), afterZero.get(), UNTOLD);
             estimator.refit();
         }
         return estimator;

@@ -1,6 +1,7 @@
 package io.polyband.view.local;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.polyband.view.field.Value;
 import io.polyband.view.lookup.Reply;
@@ -15,9 +16,11 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,7 +50,8 @@ class LocalViewTest {
     @Test
     void newKeysAreLookedUpEvenIfLeavingThemOutWouldMeetTheTarget() {
         ViewSpec base = spec("value > 10", 5, 100);
-        ViewSpec aiming = new ViewSpec(base.windows(), base.where(), base.fields(), 5, OptionalDouble.of(0.75), 100);
+        ViewSpec aiming =
+                new ViewSpec(base.windows(), base.where(), base.fields(), 5, OptionalDouble.of(0.75), 100, base.use());
         view = new LocalView(aiming, LookupPolicy.named("impact"), entries, slots);
         for (int i = 0; i < 50; i++) {
             view.accept("failing" + i, found(0), SLIDE);
@@ -150,9 +154,9 @@ class LocalViewTest {
 
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes.toByteArray()));
         view = view("value > 10", 2, 100);
-        view.restore(in);
+        view.restore(in, 2);
         for (String key : List.of("a", "b", "c")) {
-            entries.put(key, Entry.read(in));
+            entries.put(key, Entry.read(in, 2));
         }
         assertThat(begin(22, "a", "b", "c").answer()).isEqualTo(expected);
     }
@@ -161,8 +165,52 @@ class LocalViewTest {
     void anEntryThatLacksANewlyConfiguredFieldIsFetchedAgain() {
         view.accept("a", new Reply.Found(Map.of("other", Value.of(1))), SLIDE);
 
-        assertThat(view.cached("a", SLIDE)).isNull();
+        assertThat(view.replica("a")).isNull();
         assertThat(plan(begin(2, "a"))).containsExactly("a");
+    }
+
+    @Test
+    void whereEventsWaitAKeyThatCameOnceIsNotRefreshedAndBusyKeysGoFirst() {
+        ViewSpec base = spec("value > 10", 5, 100);
+        view = new LocalView(
+                new ViewSpec(
+                        base.windows(),
+                        Where.ALWAYS,
+                        base.fields(),
+                        5,
+                        base.accuracy(),
+                        100,
+                        ViewSpec.Use.EVENTS_THAT_WAIT),
+                LookupPolicy.named("impact"),
+                entries,
+                slots);
+        List.of("once", "twice", "busy").forEach(key -> view.accept(key, found(20), SLIDE));
+        List<KeyCount> counts = List.of(
+                new KeyCount("once", 1, 1, SLIDE),
+                new KeyCount("twice", 2, 2, SLIDE),
+                new KeyCount("busy", 9, 9, SLIDE));
+
+        assertThat(plan(view.begin(2 * SLIDE, counts, 2 * SLIDE))).containsExactly("busy", "twice");
+    }
+
+    @Test
+    void aReplicasConfidenceFallsWithItsAgeAndIsRenewedAsTheViewLearns() {
+        view = view("count > 0", 2, 100);
+        Set<String> outdated = new HashSet<>();
+        SlidingWindows windows = new SlidingWindows(4 * SLIDE, SLIDE);
+        view.accept("a", found(20), SLIDE);
+        Replica first = view.replica("a");
+        view.watch(outdated::add);
+        for (int window = 2; window < 20; window++) {
+            begin(window, "a", "b");
+            view.accept("b", found(20), window * SLIDE);
+        }
+
+        assertThat(first.confidenceAt(SLIDE, windows)).isCloseTo(1, within(1e-6));
+        assertThat(first.confidenceAt(20 * SLIDE, windows))
+                .isLessThan(first.confidenceAt(2 * SLIDE, windows))
+                .isLessThan(view.replica("a").confidenceAt(20 * SLIDE, windows));
+        assertThat(outdated).contains("a");
     }
 
     private List<Integer> windowsInWhichAsked(Reply reply) {
@@ -197,7 +245,14 @@ class LocalViewTest {
     private static ViewSpec spec(String where, int budget, int maxKeys) {
         List<String> fields = List.of("value");
         SlidingWindows windows = new SlidingWindows(4 * SLIDE, SLIDE);
-        return new ViewSpec(windows, Where.parse(where, fields), fields, budget, OptionalDouble.empty(), maxKeys);
+        return new ViewSpec(
+                windows,
+                Where.parse(where, fields),
+                fields,
+                budget,
+                OptionalDouble.empty(),
+                maxKeys,
+                ViewSpec.Use.WINDOWS);
     }
 
     private static Reply found(int value) {

@@ -25,7 +25,7 @@ public final class LocalPostgres implements AutoCloseable {
     public static final String PASSWORD = "s3cret-for-tests";
 
     /** PostgreSQL refuses to run as root. */
-    private static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+    static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
     private final Path binaries = findBinaries();
     private final Path home;
@@ -38,9 +38,7 @@ public final class LocalPostgres implements AutoCloseable {
             Files.setOwner(
                     home, home.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByName("postgres"));
         }
-        try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        port = freePort();
         run(
                 "initdb",
                 "-D",
@@ -55,6 +53,16 @@ public final class LocalPostgres implements AutoCloseable {
                 "--no-locale",
                 "--no-sync");
         start();
+    }
+
+    static int freePort() throws IOException {
+        try (ServerSocket free = new ServerSocket(0, 0, InetAddress.getLoopbackAddress())) {
+            return free.getLocalPort();
+        }
+    }
+
+    int port() {
+        return port;
     }
 
     public String url() {
@@ -114,7 +122,9 @@ public final class LocalPostgres implements AutoCloseable {
                 .filter(folder -> Files.isExecutable(folder.resolve("initdb")))
                 .findFirst();
         String absent = "PostgreSQL is not installed: initdb is neither on the PATH nor in /usr/lib/postgresql/*/bin";
-        assumeTrue(found.isPresent() || System.getenv("CI") != null, absent);
+        if (found.isEmpty()) {
+            assumeTrue(System.getenv("CI") != null, absent);
+        }
         return found.orElseThrow(() -> new IllegalStateException(absent));
     }
 }

@@ -3,11 +3,16 @@ package io.polyband.view.lookup;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.polyband.view.http.HttpEndpoint;
+import io.polyband.view.http.HttpService;
+import io.polyband.view.http.JsonLayout;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,8 +53,8 @@ class RequesterTest {
     @Test
     void aFailedBatchIsRetriedAsOneRequest() {
         server.answer(503, "");
-        HttpEndpoint.Batch batch = new HttpEndpoint.Batch(10, "/data", null);
-        HttpEndpoint endpoint = new HttpEndpoint(server.url() + "/{keys}", Map.of(), Map.of("n", "/n"), batch);
+        JsonLayout.Batch batch = Client.batch(10, "/data", null);
+        HttpEndpoint endpoint = Client.endpoint(server.url() + "/{keys}", Map.of(), Map.of("n", "/n"), batch);
         client = new Client(new HttpService(endpoint, Client.PATIENT, 8), RateLimiter.unlimited());
 
         assertThat(client.round(6, Client.PATIENT, "a", "b", "c").lookups()).isEqualTo(6);
@@ -67,7 +72,7 @@ class RequesterTest {
         });
         client.round(1, Duration.ofSeconds(1), "a");
         answers.release();
-        await().until(() -> client.replies.containsKey("a") && !client.fetcher.isBusy("a"));
+        await().until(() -> client.replies.containsKey("a") && !client.requester.isBusy("a"));
 
         assertThat(client.round(1, Duration.ofSeconds(1), "a").problem()).endsWith(reason);
         answers.release();
@@ -112,7 +117,7 @@ class RequesterTest {
 
         assertThat(client.round(1, Duration.ofSeconds(1), "a"))
                 .isEqualTo(new Requester.Report(1, 1, "the service did not answer by the deadline"));
-        assertThat(client.fetcher.isBusy("a")).isTrue();
+        assertThat(client.requester.isBusy("a")).isTrue();
         released.complete(null);
         await().until(() -> client.replies.get("a") instanceof Reply.Found);
     }
@@ -140,8 +145,107 @@ class RequesterTest {
         assertThat(server.requests()).hasSize(1);
     }
 
+    @Test
+    void aLimiterThatCannotBeSavedHoldsUpRequestsButNotTheDeadline() {
+        server.answer(200, BODY);
+        start(new RateLimiter(5, Duration.ofHours(1)));
+        client.disk = new CompletableFuture<>();
+
+        assertThat(client.round(1, SHORT, "a").problem()).contains("while the rate limit was being saved");
+        assertThat(server.requests()).isEmpty();
+
+        client.disk.complete(null);
+        assertThat(client.ask("a")).isInstanceOf(Reply.Found.class);
+    }
+
+    @Test
+    void missesComeFirstAndRefreshesGetWhatIsLeftOfTheBudget() {
+        server.answer(200, BODY);
+        start(RateLimiter.unlimited());
+        Round round = new Round(3, 0);
+        Stream.of("m1", "m2").forEach(key -> client.requester.miss(round, key, 30_000, false));
+
+        assertThat(client.end(round, Client.PATIENT, "r1", "r2")).isEqualTo(new Requester.Report(3, 0, null));
+        assertThat(client.replies).containsOnlyKeys("m1", "m2", "r1");
+
+        client.requester.miss(round, "m3", 30_000, false);
+        await().until(() -> "the budget is used up".equals(client.givenUp.get("m3")));
+        assertThat(server.requests()).hasSize(3);
+    }
+
+    @Test
+    void aMissSharesTheRequestThatIsUnderWayForItsKey() {
+        CompletableFuture<Void> released = new CompletableFuture<>();
+        server.handle(exchange -> {
+            released.join();
+            LoopbackServer.respond(exchange, 200, BODY);
+        });
+        start(RateLimiter.unlimited());
+        Round round = new Round(5, 0);
+        client.requester.miss(round, "a", 500, false);
+        await().until(() -> client.givenUp.containsKey("a") && server.requests().size() == 1);
+        client.requester.miss(round, "a", 30_000, false);
+        released.complete(null);
+
+        assertThat(client.end(round, Client.PATIENT).lookups()).isEqualTo(1);
+        assertThat(client.givenUp.get("a")).contains("within the wait");
+        assertThat(client.replies.get("a")).isInstanceOf(Reply.Found.class);
+    }
+
+    @Test
+    void theMissesOfABacklogOutwaitTheirTimeWhileTheServiceAnswersButLiveOnesDoNot() {
+        server.answer(200, BODY);
+        start(new RateLimiter(5, Duration.ofMillis(500)));
+        client.ask("warms up");
+        Round round = new Round(100, 0);
+        IntStream.range(0, 30).forEach(key -> client.requester.miss(round, "b" + key, 2_000, true));
+        assertThat(client.end(round, Client.PATIENT)).isEqualTo(new Requester.Report(30, 0, null));
+
+        Round live = new Round(100, 0);
+        IntStream.range(0, 30).forEach(key -> client.requester.miss(live, "l" + key, 2_000, false));
+        assertThat(client.end(live, Client.PATIENT).problem()).isEqualTo("the rate limit is used up");
+    }
+
+    @Test
+    void theMissesOfABacklogAreGivenUpWhenTheServiceHangs() {
+        server.handle(exchange -> {});
+        start(RateLimiter.unlimited());
+        Round round = new Round(100, 0);
+        IntStream.range(0, 30).forEach(key -> client.requester.miss(round, "b" + key, 500, true));
+
+        assertThat(client.end(round, Client.PATIENT).failed()).isEqualTo(30);
+        assertThat(client.givenUp).hasSize(30);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
+        403 | secondary rate limit | X-RateLimit-Remaining | 4999
+        429 | {}                   | X-RateLimit-Remaining | 4999
+        """)
+    void aSecondaryLimitPausesForAMinuteAndNotUntilThePrimaryReset(
+            int status, String body, String header, String value) {
+        server.answer(status, body, header, value, "X-RateLimit-Reset", "3000");
+        RateLimiter limiter = RateLimiter.unlimited();
+        start(limiter);
+        long before = System.currentTimeMillis();
+
+        assertThat(client.failure("a")).contains("too many requests");
+        assertThat(limiter.nextPermit(before)).isBetween(before + 60_000, System.currentTimeMillis() + 60_000);
+    }
+
+    @Test
+    void aRedirectIsFollowedOnlyAfterItsRetryAfter() {
+        start(RateLimiter.unlimited());
+        server.handle(exchange -> LoopbackServer.respond(
+                exchange, server.requests().size() == 1 ? 307 : 200, BODY, "Location", "/x", "Retry-After", "1"));
+
+        assertThat(client.ask("a")).isInstanceOf(Reply.Found.class);
+        assertThat(server.requests().get(1).at() - server.requests().get(0).at())
+                .isGreaterThanOrEqualTo(1000);
+    }
+
     private void start(RateLimiter limiter) {
-        HttpEndpoint endpoint = new HttpEndpoint(server.url() + "/{key}", Map.of(), Map.of("n", "/n"), null);
+        HttpEndpoint endpoint = Client.endpoint(server.url() + "/{key}", Map.of(), Map.of("n", "/n"), null);
         client = new Client(new HttpService(endpoint, Client.PATIENT, 8), limiter);
     }
 }

@@ -2,6 +2,7 @@ package io.polyband.view.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.polyband.view.estimate.Expiry;
 import io.polyband.view.field.Value;
 import java.util.Comparator;
 import java.util.List;
@@ -33,6 +34,16 @@ class WindowBasedPolicyTest {
         @Override
         public double stay() {
             return latestEvent + WINDOW_SIZE - NOW;
+        }
+
+        @Override
+        public Expiry expiry() {
+            return Expiry.ofInterval(changeInterval, age());
+        }
+
+        @Override
+        public double regularity() {
+            return Double.NaN;
         }
 
         @Override

@@ -53,6 +53,25 @@ class ReplayTest {
     }
 
     @Test
+    void schedulesAreLearnedWithAndWithoutChangeTimes() {
+        ViewSpec spec = spec(Where.ALWAYS, 10, OptionalDouble.empty());
+        Recording recording = Simulations.scheduled(1, 300, 0, 1);
+        double lru = run(spec, "lru", recording).accuracy();
+        Replay.Summary untold = run(spec, "impact", recording);
+        List<Replay.Summary> told = Stream.of("impact", "wbm")
+                .map(policy -> new Replay(spec, LookupPolicy.named(policy), recording)
+                        .withChangeTimes(true)
+                        .run(true, (answer, lookups) -> {}))
+                .toList();
+
+        assertThat(untold.accuracy()).isGreaterThan(lru + 0.025);
+        assertThat(told.get(0).accuracy()).isGreaterThan(lru + 0.17);
+        assertThat(told.get(1).accuracy()).isGreaterThan(lru + 0.1);
+        assertThat(List.of(untold, told.get(0)))
+                .allSatisfy(run -> assertThat(run.estimatedAccuracy()).isCloseTo(run.accuracy(), within(0.07)));
+    }
+
+    @Test
     void aReachableTargetIsMetWithLessThanTheBudget() {
         Replay.Summary plain =
                 run(spec(Where.ALWAYS, 30, OptionalDouble.of(0.8)), "impact", Simulations.normalRates(1));
@@ -100,7 +119,7 @@ class ReplayTest {
     }
 
     private static ViewSpec spec(Where where, int budget, OptionalDouble accuracy) {
-        return new ViewSpec(WINDOWS, where, List.of(Recording.FIELD), budget, accuracy, 1000);
+        return new ViewSpec(WINDOWS, where, List.of(Recording.FIELD), budget, accuracy, 1000, ViewSpec.Use.WINDOWS);
     }
 
     private static Replay.Summary run(ViewSpec spec, String policy, Recording recording) {

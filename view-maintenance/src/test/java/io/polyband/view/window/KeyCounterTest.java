@@ -20,7 +20,7 @@ class KeyCounterTest {
             @ForAll @Size(max = 40) List<@IntRange(min = -50, max = 50) Integer> times) {
         SlidingWindows windows = new SlidingWindows(size, slide);
         KeyCounter counter = new KeyCounter(windows, StateMap.inMemory());
-        times.forEach(time -> counter.add(time, Long.MIN_VALUE));
+        times.forEach(time -> counter.add(time, 1, Long.MIN_VALUE));
 
         for (long end = windows.endAfter(-60); end < 100; end += slide) {
             long to = end;
@@ -52,7 +52,7 @@ class KeyCounterTest {
                 written.add(end);
             }
         };
-        new KeyCounter(new SlidingWindows(86_400_000, 1000), steps).add(500, Long.MIN_VALUE);
+        new KeyCounter(new SlidingWindows(86_400_000, 1000), steps).add(500, 1, Long.MIN_VALUE);
 
         assertThat(written).containsExactly(1000L, 86_401_000L);
     }
@@ -61,9 +61,9 @@ class KeyCounterTest {
     void aLateEventCountsInTheWindowsThatAreStillOpen() {
         KeyCounter counter = new KeyCounter(new SlidingWindows(30, 10), StateMap.inMemory());
 
-        assertThat(counter.add(5, 20)).isEqualTo(30);
+        assertThat(counter.add(5, 1, 20)).isEqualTo(30);
         assertThat(counter.close("k", 30).count()).isEqualTo(1);
-        assertThat(counter.add(5, 30)).isEqualTo(KeyCounter.NO_WINDOW);
+        assertThat(counter.add(5, 1, 30)).isEqualTo(KeyCounter.NO_WINDOW);
         assertThat(counter.close("k", 40)).isNull();
     }
 }

@@ -1,0 +1,25 @@
+package io.polyband.view.http;
+
+import io.polyband.view.lookup.Reply;
+import io.polyband.view.lookup.Service;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What a request is for, through its redirects and pages. */
+interface Purpose {
+    /** The largest response that is read, once it has been decompressed. */
+    int maxBytes();
+
+    Map<String, String> headers();
+
+    /**
+     * Takes a response that is no redirect, no refusal and no server's error.
+     *
+     * @param more whether it links to a next page
+     * @return whether that page is wanted
+     */
+    boolean take(Transport.Response response, boolean more) throws Setback;
+
+    /** How it has ended. */
+    Service.Outcome outcome(Reply.@Nullable Failed failure, Service.Pause pause);
+}
