@@ -3,9 +3,11 @@ package io.polyband.source;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.polyband.config.ConfigFile;
 import io.polyband.input.BadInputException;
 import io.polyband.source.EventDecoder.Event;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -23,6 +25,22 @@ class EventDecoderTest {
                 .extracting(Event::ts, Event::keys)
                 .containsExactly(NOW, List.of("a", "7"));
         assertThat(events("{\"user\": []}")).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{\"x\": {\"user\": \"inner\"}, \"user\": 7, \"ts\": 1500, \"y\": [1.10]}",
+                "{\"user\": \"first\", \"user\": \"7\", \"ts\": \"1500\"}",
+                "{\"user\": \"7\",\n \"ts\": 1500.5, \"x\": \"å\"}",
+                "{\"user\": \"\\u0037\", \"ts\": 1500, \"x\": NaN}"
+            })
+    void anEventReadsAlikeHoweverPlainItIsAndGoesOnAsOneLineOfJson(String record) throws IOException {
+        Event event = decode(record);
+
+        assertThat(event).extracting(Event::ts, Event::keys).containsExactly(1500L, List.of("7"));
+        assertThat(event.json().get()).doesNotContain('\n');
+        assertThat(new ObjectMapper().readTree(event.json().get()).has("ts")).isTrue();
     }
 
     @Test
@@ -47,7 +65,8 @@ class EventDecoderTest {
         assertThat(
                         events(
                                 "{\"at\": \"2025-02-13 15:31\", \"lines\": [{\"sku\": \"a\"}, {\"fee\": 1}, {\"sku\": \"b\"}]}"))
-                .extracting(event -> event.ts() + " " + event.keys() + " " + event.record())
+                .extracting(event -> event.ts() + " " + event.keys() + " "
+                        + new String(event.json().get(), StandardCharsets.UTF_8))
                 .containsExactly(NOW + " [a] {\"sku\":\"a\"}", NOW + " [b] {\"sku\":\"b\"}");
     }
 
@@ -56,6 +75,8 @@ class EventDecoderTest {
             strings = {
                 "{",
                 "{\"ts\": 1}",
+                "{\"user\": \"a\", \"ts\": 1}{}",
+                "{\"user\": \"a\", \"ts\": 1, \"x\": [tru]}",
                 "{\"user\": {}, \"ts\": 1}",
                 "{\"user\": \"a\"}",
                 "{\"user\": \"a\", \"ts\": 1839457060000}"

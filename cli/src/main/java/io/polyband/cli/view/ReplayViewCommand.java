@@ -151,7 +151,8 @@ public final class ReplayViewCommand implements Callable<Integer> {
                 Objects.requireNonNullElse(budget, spec.budget()),
                 spec.accuracy(),
                 spec.maxKeys(),
-                ViewSpec.Use.WINDOWS);
+                ViewSpec.Use.WINDOWS,
+                false);
     }
 
     private LookupPolicy policy(ViewSettings view) {

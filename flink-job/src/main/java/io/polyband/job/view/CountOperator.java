@@ -5,7 +5,6 @@ import io.polyband.config.view.ViewSettings;
 import io.polyband.filter.Filter;
 import io.polyband.job.intake.ClockFeedback;
 import io.polyband.job.intake.EventBatch;
-import io.polyband.job.stage.LaneKeys;
 import io.polyband.lane.Lanes;
 import io.polyband.view.join.KeyedEvent;
 import io.polyband.view.local.ViewSpec;
@@ -17,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.MapStateDescriptor;
@@ -46,8 +46,7 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
     static final OutputTag<EventBatch> EVENTS = new OutputTag<>("events", TypeInformation.of(EventBatch.class));
 
     private static final long serialVersionUID = 1L;
-    private static final int MOST_COUNTS_ON_HEAP = 100_000;
-    private static final LaneKeys LANE_KEYS = new LaneKeys(Lanes.FIRST);
+    private static final int MOST_COUNTS_ON_HEAP = 250_000;
 
     private final ViewSettings settings;
     private final long idleAfter;
@@ -58,6 +57,11 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
     private transient MapStateDescriptor<Long, byte[]> steps;
     private transient InternalTimerService<String> timers;
     private transient PaneCounts counts;
+    private transient LaneList<KeyCount> savedCounts;
+
+    /** No later event has been counted in the state. */
+    private transient long storedUpTo;
+
     private transient Map<Integer, Asker> askers;
 
     /** The end of the last window that has closed. */
@@ -88,11 +92,11 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
             newest = Math.max(newest, in.readLong());
         }
         clock = new TickClock(idleAfter, Filter.NEVER, time, newest);
-    }
-
-    @Override
-    public void prepareSnapshotPreBarrier(long checkpoint) throws Exception {
-        counts.flush(Long.MAX_VALUE, this::store);
+        storedUpTo = newest;
+        spec = ViewParts.spec(settings);
+        counts = new PaneCounts(spec.windows());
+        savedCounts = new LaneList<>(this, context, Stored.name("panes", spec.windows()), Stored.COUNT);
+        savedCounts.restore(count -> counts.add(count.key(), count.latest(), count.count()));
     }
 
     @Override
@@ -102,27 +106,22 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
         out.writeLong(clock.time());
         out.writeLong(clock.latest());
         savedClocks.update(List.of(out.getCopyOfBuffer()));
+        counts.forEach(count -> savedCounts.add(count.key(), count));
+        savedCounts.save();
     }
 
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // A timer's failure fails the task.
     public void open() throws Exception {
         super.open();
-        spec = ViewParts.spec(settings);
         steps = Stored.map(Stored.name("steps", spec.windows()), LongSerializer.INSTANCE);
         timers = getInternalTimerService("windows", StringSerializer.INSTANCE, this);
-        counts = new PaneCounts(spec.windows());
         askers = new HashMap<>();
         closed = closedBy(clock.time());
         events = ViewMetrics.group(getMetricGroup(), settings.id()).counter("events");
         lateEvents = ViewMetrics.group(getMetricGroup(), settings.id()).counter("lateEvents");
         TaskInfo task = getRuntimeContext().getTaskInfo();
-        lastLane = Lanes.FIRST
-                .all()
-                .filter(lane ->
-                        Lanes.FIRST.subtask(lane, task.getNumberOfParallelSubtasks()) == task.getIndexOfThisSubtask())
-                .max()
-                .orElseThrow();
+        lastLane = IntStream.of(LaneList.lanesOf(this)).max().orElseThrow();
         // Every subtask has the same clock but for a moment, so one speaks for all.
         if (task.getIndexOfThisSubtask() == 0) {
             getProcessingTimeService()
@@ -144,7 +143,7 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
             clock.update(Objects.requireNonNull(batch.progress()));
             long end = closedBy(clock.time());
             if (end != TickClock.NONE && end - 1 > timers.currentWatermark()) {
-                counts.flush(end, this::store);
+                counts.flush(end, this::close);
                 closed = end;
                 super.processWatermark(new Watermark(end - 1));
             }
@@ -164,7 +163,7 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
             if (event.ts() < closed) {
                 lateEvents.inc();
             }
-            counts.add(event.key(), event.ts());
+            counts.add(event.key(), event.ts(), 1);
         }
         if (counts.size() > MOST_COUNTS_ON_HEAP) {
             counts.flush(Long.MAX_VALUE, this::store);
@@ -182,11 +181,24 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
         }
     }
 
-    private void store(String key, PaneCounts.Count count) throws Exception {
-        setCurrentKey(LANE_KEYS.of(Lanes.FIRST.of(key)));
-        long first = counterOf(key).add(count.latest, count.events, closed);
+    /** A window that is one pane, and has stayed on the heap, needs no state at all. */
+    private void close(KeyCount pane) throws Exception {
+        long end = spec.windows().endAfter(pane.latest());
+        if (spec.windows().size() == spec.windows().slide()
+                && end > closed
+                && end - spec.windows().slide() > storedUpTo) {
+            send(end, pane);
+        } else {
+            store(pane);
+        }
+    }
+
+    private void store(KeyCount pane) throws Exception {
+        setCurrentKey(LaneList.keyOf(Lanes.FIRST.of(pane.key())));
+        long first = counterOf(pane.key()).add(pane.latest(), pane.count(), closed);
         if (first != KeyCounter.NO_WINDOW) {
-            timers.registerEventTimeTimer(key, first - 1);
+            timers.registerEventTimeTimer(pane.key(), first - 1);
+            storedUpTo = Math.max(storedUpTo, pane.latest());
         }
     }
 
@@ -199,6 +211,10 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
             return;
         }
         timers.registerEventTimeTimer(key, end + spec.windows().slide() - 1);
+        send(end, count);
+    }
+
+    private void send(long end, KeyCount count) {
         if (!spec.where().rulesOut(count.count())) {
             output.collect(new StreamRecord<>(new ViewInput.Counted(end, count)));
         } else if (end != lastOccupied) {

@@ -50,7 +50,7 @@ final class EventJson {
         if (!names.equals(replica.fields().keySet())) {
             names = replica.fields().keySet();
             members = names.stream()
-                    .map(name -> new String((quoted(name) + ":").getBytes(UTF_8), ISO_8859_1))
+                    .map(name -> new String(quoted(name).getBytes(UTF_8), ISO_8859_1))
                     .toList();
         }
         String fields = new String(EnrichedJson.objectOf(replica.fields()), UTF_8);
@@ -103,10 +103,18 @@ final class EventJson {
             }
         }
         out.put(kept, 0, kept.length - 1);
-        if (kept.length > "{}".length() && !fields.members().isEmpty()) {
+        if (!fields.members().isEmpty() && !isEmpty(kept)) {
             out.put((byte) ',');
         }
         out.put(fields.between());
+    }
+
+    private static boolean isEmpty(byte[] object) {
+        int first = 1;
+        while (object[first] == ' ') {
+            first++;
+        }
+        return object[first] == '}';
     }
 
     private static String quoted(String text) {

@@ -5,7 +5,6 @@ import io.polyband.job.intake.ClockFeedback;
 import io.polyband.job.intake.EventBatch;
 import io.polyband.job.intake.Hold;
 import io.polyband.job.sink.Outgoing;
-import io.polyband.job.stage.LaneKeys;
 import io.polyband.lane.Lanes;
 import io.polyband.view.join.Joiner;
 import io.polyband.view.join.KeyedEvent;
@@ -13,16 +12,12 @@ import io.polyband.view.join.Tally;
 import io.polyband.view.join.Word;
 import io.polyband.view.local.Replica;
 import io.polyband.view.local.ViewSpec;
-import io.polyband.view.window.Recent;
+import io.polyband.view.window.HeapCache;
 import io.polyband.view.window.SlidingWindows;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.flink.api.common.TaskInfo;
-import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
@@ -46,7 +41,7 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
     static final OutputTag<Tally> TALLIES = new OutputTag<>("tallies", TypeInformation.of(Tally.class));
 
     private static final long serialVersionUID = 1L;
-    private static final LaneKeys LANE_KEYS = new LaneKeys(Lanes.FIRST);
+
     private static final long HEAP_BYTES = 32 << 20;
     private static final long STEP_MILLIS = 20;
 
@@ -62,8 +57,8 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
     private transient EnrichedJson records;
     private transient EventJson json;
     private transient MapState<String, byte[]> replicas;
-    private transient Recent<String, Optional<EventJson.Prepared>> prepared;
-    private transient ListState<byte[]> waiting;
+    private transient HeapCache<String, Optional<EventJson.Prepared>> prepared;
+    private transient LaneList<KeyedEvent> waiting;
     private transient Joiner<EventJson.Prepared> joiner;
     private transient Map<Long, Tally> tallies;
     private transient Counter bareEvents;
@@ -84,28 +79,16 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
         records = new EnrichedJson(settings.id(), spec);
         json = new EventJson(settings.id(), records, settings.merges());
         replicas = context.getKeyedStateStore().getMapState(Stored.map("replicas", StringSerializer.INSTANCE));
-        waiting = context.getKeyedStateStore().getListState(Stored.list("waiting"));
-        prepared = new Recent<>(HEAP_BYTES);
+        waiting = new LaneList<>(this, context, "waiting", Stored.EVENT);
+        prepared = new HeapCache<>(HEAP_BYTES);
         tallies = new HashMap<>();
         long wait = settings.onMiss() == null
                 ? 0
                 : (long) Math.ceil(WAIT_SHARE * (double) settings.onMiss().toMillis());
         joiner = new Joiner<>(new Host(), windows, wait);
-        for (int lane : lanes()) {
-            setCurrentKey(LANE_KEYS.of(lane));
-            waiting.get().forEach(event -> joiner.restore(Stored.EVENT.decode(event), now()));
-        }
+        waiting.restore(event -> joiner.restore(event, now()));
         closedUpTo = Long.MIN_VALUE;
         talliedUpTo = Long.MIN_VALUE;
-    }
-
-    private int[] lanes() {
-        TaskInfo task = getRuntimeContext().getTaskInfo();
-        return Lanes.FIRST
-                .all()
-                .filter(lane ->
-                        Lanes.FIRST.subtask(lane, task.getNumberOfParallelSubtasks()) == task.getIndexOfThisSubtask())
-                .toArray();
     }
 
     @Override
@@ -126,15 +109,10 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
-        Map<Integer, List<byte[]>> byLane = new HashMap<>();
         for (KeyedEvent event : joiner.waiting()) {
-            byLane.computeIfAbsent(Lanes.FIRST.of(event.key()), lane -> new ArrayList<>())
-                    .add(Stored.EVENT.encode(event));
+            waiting.add(event.key(), event);
         }
-        for (int lane : lanes()) {
-            setCurrentKey(LANE_KEYS.of(lane));
-            waiting.update(byLane.getOrDefault(lane, List.of()));
-        }
+        waiting.save();
     }
 
     @Override
@@ -229,12 +207,12 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
         @Override
         public void clear(int lane) {
             prepared.clear();
-            setCurrentKey(LANE_KEYS.of(lane));
+            setCurrentKey(LaneList.keyOf(lane));
             replicas.clear();
         }
 
         private MapState<String, byte[]> of(String key) {
-            setCurrentKey(LANE_KEYS.of(Lanes.FIRST.of(key)));
+            setCurrentKey(LaneList.keyOf(Lanes.FIRST.of(key)));
             return replicas;
         }
 

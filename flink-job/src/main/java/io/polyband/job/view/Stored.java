@@ -7,7 +7,6 @@ import io.polyband.view.local.Entry;
 import io.polyband.view.local.Replica;
 import io.polyband.view.window.KeyCount;
 import io.polyband.view.window.KeyCounter;
-import io.polyband.view.window.Recent;
 import io.polyband.view.window.SlidingWindows;
 import io.polyband.view.window.StateMap;
 import java.io.IOException;
@@ -96,43 +95,30 @@ record Stored<V>(Parts.Writer<V> writer, Reader<V> reader) {
 
     /** A table of such values in keyed state, under whichever key and namespace are current. */
     <K> StateMap<K, V> table(MapState<K, byte[]> state) {
-        return table(state, new Recent<>(0));
-    }
 
-    /** The same under one key and namespace, with the values used last also on the heap. */
-    <K> StateMap<K, V> table(MapState<K, byte[]> state, Recent<K, V> recent) {
         return new StateMap<>() {
             @Override
             public @Nullable V get(K key) {
-                V known = recent.get(key);
-                return known != null
-                        ? known
-                        : unchecked(() -> Optional.ofNullable(state.get(key)))
-                                .map(bytes -> keep(key, decode(bytes), bytes))
-                                .orElse(null);
+                return unchecked(() -> Optional.ofNullable(state.get(key)))
+                        .map(Stored.this::decode)
+                        .orElse(null);
             }
 
             @Override
             public void put(K key, V value) {
                 unchecked(() -> {
-                    byte[] bytes = encode(value);
-                    state.put(key, bytes);
-                    return keep(key, value, bytes);
+                    state.put(key, encode(value));
+                    return key;
                 });
             }
 
             @Override
             public void remove(K key) {
-                recent.remove(key);
+
                 unchecked(() -> {
                     state.remove(key);
                     return key;
                 });
-            }
-
-            private V keep(K key, V value, byte[] bytes) {
-                recent.put(key, value, heapBytes(bytes));
-                return value;
             }
         };
     }

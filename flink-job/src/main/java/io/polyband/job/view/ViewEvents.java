@@ -3,7 +3,6 @@ package io.polyband.job.view;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.polyband.config.view.ViewSettings;
 import io.polyband.input.BadInputException;
 import io.polyband.job.intake.EventFormat;
@@ -40,7 +39,7 @@ record ViewEvents(ViewSettings view, List<String> skipped) implements EventForma
             long copied = 0;
             for (EventDecoder.Event event :
                     decoder.decode(record.key(), record.value(), record.timestamp(), latestAllowed)) {
-                byte[] json = json(event.record());
+                byte[] json = json(event);
                 copied += (long) json.length * event.keys().size();
                 checkSizes(json.length, copied);
                 for (String key : event.keys()) {
@@ -55,17 +54,23 @@ record ViewEvents(ViewSettings view, List<String> skipped) implements EventForma
         };
     }
 
-    private byte[] json(JsonNode event) {
-        if (view.merges() && !event.isObject()) {
+    private byte[] json(EventDecoder.Event event) {
+        byte[] json = view.emit() == ViewSettings.Emit.EVENTS ? event.json().get() : NO_JSON;
+        if (view.merges() && json[0] != '{') {
             throw new BadInputException(
                     "under merge, an event must be a JSON object, to which the fields can be added");
         }
-        return view.emit() == ViewSettings.Emit.EVENTS ? event.toString().getBytes(UTF_8) : NO_JSON;
+        return json;
     }
 
     /** UTF-8 cannot hold half a surrogate pair, and a key must have the same lane after it has been sent. */
     private static String asStored(String key) {
-        return new String(key.getBytes(UTF_8), UTF_8);
+        for (int index = 0; index < key.length(); index++) {
+            if (Character.isSurrogate(key.charAt(index))) {
+                return new String(key.getBytes(UTF_8), UTF_8);
+            }
+        }
+        return key;
     }
 
     private static void checkSizes(long bytes, long copied) {

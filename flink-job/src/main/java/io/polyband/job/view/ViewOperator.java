@@ -9,6 +9,7 @@ import io.polyband.job.sink.Outgoing;
 import io.polyband.view.field.Value;
 import io.polyband.view.join.Word;
 import io.polyband.view.local.Answer;
+import io.polyband.view.local.Entry;
 import io.polyband.view.local.Evaluation;
 import io.polyband.view.local.LocalView;
 import io.polyband.view.local.ViewSpec;
@@ -18,7 +19,6 @@ import io.polyband.view.lookup.Reply;
 import io.polyband.view.lookup.Requester;
 import io.polyband.view.lookup.Round;
 import io.polyband.view.window.KeyCount;
-import io.polyband.view.window.Recent;
 import io.polyband.view.window.WindowQueue;
 import java.io.IOException;
 import java.time.Duration;
@@ -91,6 +91,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     private transient ListState<byte[]> saved;
     private transient Header restored;
     private transient ListStateDescriptor<byte[]> candidates;
+    private transient CachedTable<String, Entry> entries;
     private transient LocalView view;
     private transient WindowQueue windows;
     private transient NavigableMap<Long, Round> rounds;
@@ -131,15 +132,14 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         super.initializeState(context);
         setCurrentKey(settings.id());
         ViewSpec spec = ViewParts.spec(settings);
-        MapState<String, byte[]> entries =
-                context.getKeyedStateStore().getMapState(Stored.map("entries", StringSerializer.INSTANCE));
+        entries = new CachedTable<>(
+                context.getKeyedStateStore().getMapState(Stored.map("entries", StringSerializer.INSTANCE)),
+                Stored.ENTRY,
+                HEAP_BYTES);
         MapState<Integer, byte[]> slots =
                 context.getKeyedStateStore().getMapState(Stored.map("slots", IntSerializer.INSTANCE));
-        Supplier<LocalView> empty = () -> new LocalView(
-                spec,
-                ViewParts.policy(settings.upkeep().policy()),
-                Stored.ENTRY.table(entries, new Recent<>(HEAP_BYTES)),
-                Stored.KEY.table(slots));
+        Supplier<LocalView> empty = () ->
+                new LocalView(spec, ViewParts.policy(settings.upkeep().policy()), entries, Stored.KEY.table(slots));
         view = empty.get();
         windows = new WindowQueue(spec.windows());
         limiter = ViewParts.limiter(settings);
@@ -190,6 +190,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     @Override
     public void snapshotState(StateSnapshotContext context) throws Exception {
         super.snapshotState(context);
+        entries.flush();
         Map<Long, Integer> spent = new HashMap<>();
         rounds.forEach((end, round) -> spent.put(end, round.spent()));
         DataOutputSerializer out = Stored.output();
@@ -267,7 +268,12 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
                 .map(Stored.COUNT::decode)
                 .iterator();
         Evaluation evaluation = view.begin(window.end(), counts, now());
-        List<String> keys = window.end() <= spentOn
+        long deadline = window.closedAt() + share(settings.upkeep().deadline());
+        // No event waits for a refresh, so one that could not be made in time is not even chosen.
+        boolean over = feed != null
+                && (now() >= deadline
+                        || roundOf(window.end()).spent() >= settings.upkeep().budget());
+        List<String> keys = window.end() <= spentOn || over
                 ? List.of()
                 : evaluation.plan(
                         key -> lookups.isBusy(key) || (feed != null && feed.isMissed(key)), lookups.spareKeys());
@@ -280,7 +286,6 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
                 .limit(ViewParts.savesForMisses(settings) ? lookups.spareKeys() : keys.size())
                 .map(evaluation::question)
                 .toList();
-        long deadline = window.closedAt() + share(settings.upkeep().deadline());
         lookups.refresh(roundOf(window.end()), questions, deadline, report -> mail(() -> answer(evaluation, report)));
     }
 

@@ -62,7 +62,8 @@ public final class ViewParts {
                 upkeep.budget(),
                 upkeep.accuracy() == null ? OptionalDouble.empty() : OptionalDouble.of(upkeep.accuracy()),
                 upkeep.maxKeys(),
-                use(view));
+                use(view),
+                view.lookup() != null && view.lookup().changedAt() != null);
     }
 
     private static ViewSpec.Use use(ViewSettings view) {

@@ -14,7 +14,6 @@ import io.polyband.job.intake.SetAside;
 import io.polyband.job.intake.TickSource;
 import io.polyband.job.sink.Outgoing;
 import io.polyband.job.sink.Sinks;
-import io.polyband.job.stage.LaneKeys;
 import io.polyband.lane.Lanes;
 import io.polyband.topic.Topic;
 import io.polyband.view.join.Word;
@@ -112,8 +111,8 @@ public final class ViewPipeline {
         DataStreamSource<Fetch> source = env.fromSource(
                 source(), WatermarkStrategy.noWatermarks(), name("events"), TypeInformation.of(Fetch.class));
         SingleOutputStreamOperator<EventBatch> events = SetAside.events(name("check"), source.uid(name("events")));
-        LaneKeys keys = new LaneKeys(Lanes.FIRST);
-        SingleOutputStreamOperator<ViewInput> counted = events.keyBy(batch -> keys.of(batch.lane()), Types.INT)
+
+        SingleOutputStreamOperator<ViewInput> counted = events.keyBy(batch -> LaneList.keyOf(batch.lane()), Types.INT)
                 .transform(
                         name("count"),
                         new CodecType<>(ViewInput.class, new InputCodec()),
@@ -143,10 +142,10 @@ public final class ViewPipeline {
     /** Adds the way of the events, and returns the closing records. */
     private DataStream<Outgoing> join(
             SingleOutputStreamOperator<ViewInput> counted, SingleOutputStreamOperator<Outgoing> evaluated) {
-        LaneKeys keys = new LaneKeys(Lanes.FIRST);
+
         SingleOutputStreamOperator<Outgoing> joined = counted.getSideOutput(CountOperator.EVENTS)
                 .connect(evaluated.getSideOutput(ViewOperator.WORDS))
-                .keyBy(batch -> keys.of(batch.lane()), word -> keys.of(word.lane()), Types.INT)
+                .keyBy(batch -> LaneList.keyOf(batch.lane()), word -> LaneList.keyOf(word.lane()), Types.INT)
                 .transform(name("join"), TypeInformation.of(Outgoing.class), new JoinOperator(view))
                 .uid(name("join"))
                 .setParallelism(parallelism())

@@ -43,6 +43,8 @@ class EventJsonTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             {}                   | {"å":7}
+            { }                  | { "å":7}
+            {"å" : 0}            | {"å":7}
             {"a":1.10}           | {"a":1.10,"å":7}
             {"å":0}              | {"å":7}
             {"å":0,"a":1.10}     | {"a":1.10,"å":7}

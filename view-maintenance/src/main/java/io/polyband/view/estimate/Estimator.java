@@ -123,8 +123,9 @@ public final class Estimator {
     public double risk(History history, Gap gap, long count, Map<String, Value> values) {
         double changed = changes.chance(history.changes(), gap);
         Forecast forecast = history.schedule().forecast();
-        if (forecast != null) {
-            changed += schedules.trust(forecast) * (forecast.chance(gap.from(), gap.from() + gap.slides()) - changed);
+        double trust = schedules.trust(forecast);
+        if (forecast != null && trust > 0) {
+            changed += trust * (forecast.chance(gap.from(), gap.from() + gap.slides()) - changed);
         }
         return riskOfChange(changed, history, gap, count, values);
     }
@@ -133,9 +134,9 @@ public final class Estimator {
     public double riskAgain(History history, Gap since, Gap ahead, long count, Map<String, Value> values) {
         double changed = changes.chance(history.changes(), ahead);
         Forecast forecast = history.schedule().forecast();
-        double scheduled = forecast == null ? 0 : forecast.chance(0, since.slides());
+        double trust = schedules.trust(forecast);
+        double scheduled = forecast == null || trust == 0 ? 0 : forecast.chance(0, since.slides());
         if (forecast != null && scheduled > 0) {
-            double trust = schedules.trust(forecast);
             double atRandom = (1 - trust) * changes.chance(history.changes(), since);
             double both = forecast.chanceOfBoth(since.slides(), since.slides() + ahead.slides());
             changed = (trust * both + atRandom * changed) / (trust * scheduled + atRandom);

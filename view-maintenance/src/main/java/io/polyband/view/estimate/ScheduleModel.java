@@ -10,19 +10,26 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How far a key's schedule is to be trusted beside the {@link ChangeModel}. The trust grows with the key's own evidence,
- * along a curve that is fitted to how well all keys' schedules have foretold their changes. So where values change at
- * random, a key that has been regular by chance counts for little.
+ * along a curve that is fitted to how well all keys' schedules have foretold their changes. Until they have done so better than
+ * the random model, only a key with overwhelming evidence is trusted at all.
  */
 final class ScheduleModel {
-    private static final double TYPICAL_OFFSET = 0;
+    private static final double TYPICAL_OFFSET = 1;
     private static final double TYPICAL_CEILING = 3;
 
     /** A search takes about a tenth of a millisecond. Further keys of an evaluation keep the forecast that they have. */
     private static final int MOST_SEARCHES = 500;
 
+    /** In natural logarithms of a likelihood: the lead that all schedules need, and the evidence that one needs without it. */
+    private static final double CONVINCING_LEAD = 4;
+
+    private static final double OVERWHELMING = 8;
+    private static final double LEAD_MEMORY = 0.999;
+
     private final RecentFit fit = new RecentFit(TYPICAL_OFFSET, 0, TYPICAL_CEILING);
     private final PeriodPrior periods = new PeriodPrior();
     private Curve curve = Curve.of(fit.parameters());
+    private double lead;
     private int searches;
 
     /** What is known of one key. */
@@ -51,20 +58,31 @@ final class ScheduleModel {
             return ceiling * logistic(offset + slope * evidence);
         }
 
+        /** The logarithm of it, for a sample of the evidence and the chances that the two models gave to what was found. */
+        double likelihood(double[] sample) {
+            return Math.log(sample[2] + trust(sample[0]) * (sample[1] - sample[2]) + Double.MIN_NORMAL);
+        }
+
         private static double logistic(double odds) {
             return 1 / (1 + Math.exp(-odds));
         }
     }
 
     double trust(@Nullable Forecast forecast) {
-        return forecast == null ? 0 : curve.trust(forecast.evidence());
+        return forecast == null || (lead < CONVINCING_LEAD && forecast.evidence() < OVERWHELMING)
+                ? 0
+                : curve.trust(forecast.evidence());
     }
 
     /** Notes how the forecast fared beside the chance that random changes gave. */
     void score(Evidence old, Gap gap, double atRandom, boolean changed) {
         if (old.forecast() != null) {
             double scheduled = old.forecast().chance(gap.from(), gap.from() + gap.slides());
-            fit.add(old.forecast().evidence(), changed ? scheduled : 1 - scheduled, changed ? atRandom : 1 - atRandom);
+            double[] sample = {
+                old.forecast().evidence(), changed ? scheduled : 1 - scheduled, changed ? atRandom : 1 - atRandom
+            };
+            fit.add(sample);
+            lead = Math.max(0, LEAD_MEMORY * lead + curve.likelihood(sample) - Math.log(sample[2] + Double.MIN_NORMAL));
         }
     }
 
@@ -87,22 +105,20 @@ final class ScheduleModel {
                 point -> RecentFit.near(point[0], TYPICAL_OFFSET, 2)
                         + RecentFit.near(point[1], 0, 0.5)
                         + RecentFit.near(point[2], TYPICAL_CEILING, 2),
-                point -> {
-                    Curve tried = Curve.of(point);
-                    return sample ->
-                            Math.log(sample[2] + tried.trust(sample[0]) * (sample[1] - sample[2]) + Double.MIN_NORMAL);
-                });
+                point -> Curve.of(point)::likelihood);
         curve = Curve.of(fit.parameters());
     }
 
     void write(DataOutput out) throws IOException {
         fit.write(out);
         periods.write(out);
+        out.writeDouble(lead);
     }
 
     void restore(DataInput in) throws IOException {
         fit.restore(in);
         periods.restore(in);
+        lead = in.readDouble();
         curve = Curve.of(fit.parameters());
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.polyband.lane.Lanes;
 import io.polyband.view.local.Replica;
-import io.polyband.view.window.Recent;
+import io.polyband.view.window.HeapCache;
 import io.polyband.view.window.SlidingWindows;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ public final class Joiner<V> {
     private final Host<V> host;
     private final long waitMillis;
     private final WaitingRoom room;
-    private final Recent<String, Memo<V>> memos;
+    private final HeapCache<String, Memo<V>> memos;
 
     /** For each lane, the last turn of which a memo has been forgotten. Such a turn's events may hear no word. */
     private final long[] forgotten = new long[Lanes.FIRST.count()];
@@ -71,7 +71,7 @@ public final class Joiner<V> {
         this.waitMillis = waitMillis;
         room = new WaitingRoom(windows);
         Arrays.fill(forgotten, -1);
-        memos = new Recent<>(MEMO_BYTES, (key, memo) -> {
+        memos = new HeapCache<>(MEMO_BYTES, (key, memo) -> {
             int lane = Lanes.FIRST.of(key);
             forgotten[lane] = Math.max(forgotten[lane], memo.turn());
         });

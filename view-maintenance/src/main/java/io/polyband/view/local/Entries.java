@@ -43,7 +43,7 @@ final class Entries {
 
     /** Stores the changes to an entry that {@link #get} gave. */
     void update(String key, Entry entry) {
-        byKey.put(key, entry);
+        byKey.touch(key, entry);
     }
 
     /** Stores an entry. If the key is new and the view is full, it evicts another key and returns that. */

@@ -8,11 +8,11 @@ import io.polyband.view.where.Verdict;
 import io.polyband.view.window.KeyCount;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public final class Evaluation {
 
     private final Prospect.Moment moment;
     private final LookupPolicy policy;
-    private final Map<String, Prospect> prospects = new TreeMap<>();
+    private final Map<String, Prospect> prospects = new HashMap<>();
     private int beyondLimit;
 
     private record Ranked(Prospect prospect, double priority) {}
@@ -83,7 +83,9 @@ public final class Evaluation {
                 ranking.add(new Ranked(prospect, policy.priority(prospect)));
             }
         }
-        ranking.sort(Comparator.comparingDouble(Ranked::priority).reversed());
+        ranking.sort(Comparator.comparingDouble(Ranked::priority)
+                .reversed()
+                .thenComparing(ranked -> ranked.prospect().key()));
 
         double excess = excessErrors();
         int spareLeft = spare;
@@ -145,8 +147,14 @@ public final class Evaluation {
         return entry.fields != null && entry.fetchedAt >= moment.windowEnd();
     }
 
-    /** Joins the window with the values that the view has now. */
+    /** Joins the window with the values that the view has now. Where events go out, they are judged as they do, and not here. */
     public Answer answer() {
+        if (moment.spec().use() != ViewSpec.Use.WINDOWS) {
+            int unknown = (int) prospects.values().stream()
+                    .filter(prospect -> prospect.entry.notFound && prospect.fields() == null)
+                    .count();
+            return new Answer(moment.windowEnd(), List.of(), prospects.size() + beyondLimit, 0, unknown, 1, doubt());
+        }
         List<Answer.Row> rows = new ArrayList<>();
         int missing = beyondLimit;
         int notFound = 0;
@@ -167,6 +175,7 @@ public final class Evaluation {
                 notFound += entry.notFound ? 1 : 0;
             }
         }
+        rows.sort(Comparator.comparing(Answer.Row::key));
         int candidates = prospects.size() + beyondLimit;
         double accuracy = candidates == 0 ? 1 : 1 - errors / candidates;
         return new Answer(moment.windowEnd(), rows, candidates, missing, notFound, accuracy, doubt());
@@ -183,6 +192,11 @@ public final class Evaluation {
         }
         if (!entries.isEmpty() && entries.stream().allMatch(entry -> entry.notFound)) {
             return "the service knows none of the candidates";
+        }
+        if (moment.spec().timed()
+                && entries.stream().anyMatch(entry -> entry.fields != null)
+                && entries.stream().allMatch(entry -> entry.version.changedAt().isEmpty())) {
+            return "changed-at gives no time for any of the candidates";
         }
         for (String field : moment.spec().where().fields()) {
             if (entries.stream().anyMatch(entry -> entry.fields != null && !entry.fields.containsKey(field))) {

@@ -12,6 +12,7 @@ import java.util.OptionalDouble;
  * @param budget the most keys to look up in one evaluation
  * @param accuracy the share of right answers that is enough; empty to spend the whole budget
  * @param maxKeys the most keys that the local view holds, and the most candidates in one window
+ * @param timed whether look-ups are meant to tell when a value changed
  */
 public record ViewSpec(
         SlidingWindows windows,
@@ -20,7 +21,8 @@ public record ViewSpec(
         int budget,
         OptionalDouble accuracy,
         int maxKeys,
-        Use use) {
+        Use use,
+        boolean timed) {
 
     /** What the values are kept for, which settles what a look-up is worth. */
     public enum Use {
@@ -34,6 +36,6 @@ public record ViewSpec(
 
     /** The same view with another budget and target. */
     public ViewSpec spending(int otherBudget, OptionalDouble otherAccuracy) {
-        return new ViewSpec(windows, where, fields, otherBudget, otherAccuracy, maxKeys, use);
+        return new ViewSpec(windows, where, fields, otherBudget, otherAccuracy, maxKeys, use, timed);
     }
 }

@@ -1,5 +1,7 @@
 package io.polyband.view.policy;
 
+import java.util.stream.IntStream;
+
 /**
  * Ranks keys by the wrong answers that a look-up is expected to prevent: the chance that the answer is wrong now, times
  * the evaluations for which the new value would keep it right. Those count by the chance that the key is in the window
@@ -16,17 +18,24 @@ final class ImpactPolicy implements LookupPolicy {
     private static final double HALF_RIPE_ON_SCHEDULE = 2;
 
     /** The future is summed in spans that end this many evaluations ahead, each taken at its middle. */
-    private static final int[] SPAN_ENDS = {1, 2, 3, 5, 8, 13, 21, 34};
+    private static final int[] SPAN_ENDS = {0, 1, 2, 3, 5, 8, 13, 21, 34};
+
+    private static final double[] DISCOUNTS = IntStream.range(0, SPAN_ENDS.length - 1)
+            .mapToDouble(span -> Math.pow(DISCOUNT, middle(span)))
+            .toArray();
+
+    private static double middle(int span) {
+        return (SPAN_ENDS[span] + 1 + SPAN_ENDS[span + 1]) / 2.0;
+    }
 
     @Override
     public double priority(Candidate candidate) {
         double evaluations = candidate.presence(0);
-        int start = 0;
-        for (int end : SPAN_ENDS) {
-            double middle = (start + 1 + end) / 2.0;
+        for (int span = 0; span < DISCOUNTS.length; span++) {
+            double middle = middle(span);
             double stillRight = 1 - candidate.riskAfterLookup(middle);
-            evaluations += (end - start) * Math.pow(DISCOUNT, middle) * candidate.presence(middle) * stillRight;
-            start = end;
+            evaluations +=
+                    (SPAN_ENDS[span + 1] - SPAN_ENDS[span]) * DISCOUNTS[span] * candidate.presence(middle) * stillRight;
         }
         double halfRipe = HALF_RIPE_SLIDES + candidate.regularity() * (HALF_RIPE_ON_SCHEDULE - HALF_RIPE_SLIDES);
         double ripeness = candidate.fields() == null ? 1 : candidate.age() / (candidate.age() + halfRipe);

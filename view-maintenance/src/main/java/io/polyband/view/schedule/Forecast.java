@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A key's likely schedules, as equally likely samples of a period and the next change. Immutable. */
 public final class Forecast {
-    static final int SAMPLES = 32;
+    static final int SAMPLES = 48;
 
     /** Evidence beyond this would never be outweighed, though a schedule can end. */
     private static final double MOST_EVIDENCE = 20;

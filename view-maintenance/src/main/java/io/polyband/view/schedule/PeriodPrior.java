@@ -10,7 +10,7 @@ public final class PeriodPrior {
     static final double LONGEST = 20_000;
 
     /** The share of what has been learned that outlives the next forecast. */
-    private static final double MEMORY = 0.98;
+    private static final double MEMORY = 0.96;
 
     /** So many periods are unlike the others, and may have any length. */
     private static final double ODD_SHARE = 0.01;

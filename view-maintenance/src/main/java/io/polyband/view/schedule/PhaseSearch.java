@@ -14,7 +14,7 @@ final class PhaseSearch {
     private static final int MOST_SLIPS = 3;
 
     /** The chances of a slip, for a punctual service and a sloppy one. */
-    private static final double[] SLIP_CHANCES = {0.005, 0.06};
+    private static final double[] SLIP_CHANCES = {0.002, 0.06};
 
     /** Neighbouring periods differ over the whole timeline by this many slides, or by this share of a period. */
     private static final double GRAIN = 1;

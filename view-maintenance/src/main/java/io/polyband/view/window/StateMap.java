@@ -12,6 +12,11 @@ public interface StateMap<K, V> {
 
     void put(K key, V value);
 
+    /** Puts a value that {@link #get} gave and that has not grown, which a table may do later. */
+    default void touch(K key, V value) {
+        put(key, value);
+    }
+
     void remove(K key);
 
     /** A table on the heap. */

@@ -50,8 +50,8 @@ class LocalViewTest {
     @Test
     void newKeysAreLookedUpEvenIfLeavingThemOutWouldMeetTheTarget() {
         ViewSpec base = spec("value > 10", 5, 100);
-        ViewSpec aiming =
-                new ViewSpec(base.windows(), base.where(), base.fields(), 5, OptionalDouble.of(0.75), 100, base.use());
+        ViewSpec aiming = new ViewSpec(
+                base.windows(), base.where(), base.fields(), 5, OptionalDouble.of(0.75), 100, base.use(), false);
         view = new LocalView(aiming, LookupPolicy.named("impact"), entries, slots);
         for (int i = 0; i < 50; i++) {
             view.accept("failing" + i, found(0), SLIDE);
@@ -180,7 +180,8 @@ class LocalViewTest {
                         5,
                         base.accuracy(),
                         100,
-                        ViewSpec.Use.EVENTS_THAT_WAIT),
+                        ViewSpec.Use.EVENTS_THAT_WAIT,
+                        true),
                 LookupPolicy.named("impact"),
                 entries,
                 slots);
@@ -190,7 +191,10 @@ class LocalViewTest {
                 new KeyCount("twice", 2, 2, SLIDE),
                 new KeyCount("busy", 9, 9, SLIDE));
 
-        assertThat(plan(view.begin(2 * SLIDE, counts, 2 * SLIDE))).containsExactly("busy", "twice");
+        Evaluation evaluation = view.begin(2 * SLIDE, counts, 2 * SLIDE);
+
+        assertThat(plan(evaluation)).containsExactly("busy", "twice");
+        assertThat(evaluation.answer().doubt()).contains("changed-at gives no time");
     }
 
     @Test
@@ -252,7 +256,8 @@ class LocalViewTest {
                 budget,
                 OptionalDouble.empty(),
                 maxKeys,
-                ViewSpec.Use.WINDOWS);
+                ViewSpec.Use.WINDOWS,
+                false);
     }
 
     private static Reply found(int value) {

@@ -119,7 +119,8 @@ class ReplayTest {
     }
 
     private static ViewSpec spec(Where where, int budget, OptionalDouble accuracy) {
-        return new ViewSpec(WINDOWS, where, List.of(Recording.FIELD), budget, accuracy, 1000, ViewSpec.Use.WINDOWS);
+        return new ViewSpec(
+                WINDOWS, where, List.of(Recording.FIELD), budget, accuracy, 1000, ViewSpec.Use.WINDOWS, false);
     }
 
     private static Replay.Summary run(ViewSpec spec, String policy, Recording recording) {
