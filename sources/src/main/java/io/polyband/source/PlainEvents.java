@@ -20,7 +20,9 @@ import org.jspecify.annotations.Nullable;
  * That reader takes about as long as all the rest of joining an event. Not thread-safe.
  */
 final class PlainEvents {
-    private static final int MAX_BYTES = 64 << 10;
+    /** Too few to break any limit of the full reader. */
+    private static final int MAX_BYTES = 32 << 10;
+
     private static final int MAX_DEPTH = 32;
     private static final int MAX_DIGITS = 18;
     private static final List<byte[]> LITERALS =
@@ -119,7 +121,7 @@ final class PlainEvents {
         if (at < text.length && text[at] == '"') {
             return string();
         }
-        return at < text.length && text[at] > '9' ? literal() : number();
+        return (at < text.length && text[at] > '9') ? literal() : number();
     }
 
     private boolean elements(int depth, ObjectNode kept) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -25,25 +26,29 @@ public final class JoinBenchmark implements Callable<Integer> {
     private static final double TIMED_FROM = 0.3;
     private static final double TIMED_TO = 0.9;
 
-    @Option(
-            names = "--ttl",
-            split = ",",
-            paramLabel = "SECONDS",
-            description = "The cache's times to live in the live runs (default: 10,30).")
-    List<Integer> timesToLive = new ArrayList<>(List.of(10, 30));
+    private static final List<Shape> BACKLOGS = List.of(
+            new Shape(12_000_000, 200_000, 0), new Shape(4_000_000, 200_000, 12), new Shape(3_000_000, LIVE_RATE, 0));
 
-    @Option(
-            names = "--density",
-            split = ",",
-            paramLabel = "N",
-            description = "A backlog's orders in a second of event time (default: 200000,5000).")
-    List<Integer> densities = new ArrayList<>(List.of(200_000, LIVE_RATE));
+    private static final List<Duration> TIMES_TO_LIVE = List.of(Duration.ofSeconds(10), Duration.ofSeconds(30));
 
-    @Option(names = "--orders", paramLabel = "N", description = "The orders of a backlog (default: 6000000).")
-    int backlog = 6_000_000;
+    @Option(names = "--only", paramLabel = "PART", description = "backlog or live.")
+    @Nullable
+    Part only;
 
     @Option(names = "--rounds", paramLabel = "N", description = "Runs of each job on a backlog (default: 3).")
     int rounds = 3;
+
+    private enum Part {
+        BACKLOG,
+        LIVE
+    }
+
+    /** A backlog of so many orders, with so many in a second of event time, and so many members beside the first three. */
+    private record Shape(int orders, int inSecond, int details) {
+        long seconds() {
+            return orders / inSecond;
+        }
+    }
 
     /** A share of right values or a speed, and the requests that it took. */
     private record Score(double figure, long requests) {}
@@ -53,8 +58,8 @@ public final class JoinBenchmark implements Callable<Integer> {
     }
 
     private record Bench(KafkaSettings kafka, String broker, LocalPostgres database) {
-        Job sql(Duration timeToLive) {
-            return (from, to, table) -> Joins.sql(broker, from, to, table, timeToLive);
+        Job sql(Duration timeToLive, int details) {
+            return (from, to, table) -> Joins.sql(broker, from, to, table, timeToLive, details);
         }
 
         /** Each preloaded row counts as a request. */
@@ -71,49 +76,63 @@ public final class JoinBenchmark implements Callable<Integer> {
                 LocalPostgres database = new LocalPostgres()) {
             Bench bench = new Bench(
                     Broker.config(broker.address(), "orders", List.of()).kafka(), broker.address(), database);
-            printSpeeds(bench);
-            MarkdownTable shares =
-                    new MarkdownTable("Time to live", "Flink SQL: right", "Requests", "Polyband: right", "Requests");
-            for (int seconds :
-                    timesToLive.stream().filter(seconds -> seconds > 0).toList()) {
-                Score sql = live(bench, bench.sql(Duration.ofSeconds(seconds)));
-                Score view = live(bench, bench.view(sql, LIVE_TIME.dividedBy(Joins.SLIDE)));
-                shares.row(
-                        seconds + " s",
-                        MarkdownTable.decimal(sql.figure(), 3),
-                        sql.requests(),
-                        MarkdownTable.decimal(view.figure(), 3),
-                        view.requests() + Customers.COUNT);
+            if (only != Part.LIVE) {
+                printSpeeds(bench);
             }
-            System.out.println(shares);
+            if (only != Part.BACKLOG) {
+                printShares(bench);
+            }
         }
         return 0;
     }
 
+    private static void printShares(Bench bench) throws Exception {
+        MarkdownTable shares =
+                new MarkdownTable("Time to live", "Flink SQL: right", "Requests", "Polyband: right", "Requests");
+        for (Duration timeToLive : TIMES_TO_LIVE) {
+            Score sql = live(bench, bench.sql(timeToLive, 0));
+            Score view = live(bench, bench.view(sql, LIVE_TIME.dividedBy(Joins.SLIDE)));
+            shares.row(
+                    timeToLive.toSeconds() + " s",
+                    MarkdownTable.decimal(sql.figure(), 3),
+                    sql.requests(),
+                    MarkdownTable.decimal(view.figure(), 3),
+                    view.requests() + Customers.COUNT);
+        }
+        System.out.println(shares);
+    }
+
     private void printSpeeds(Bench bench) throws Exception {
         MarkdownTable speeds = new MarkdownTable(
-                "Orders in a second of event time",
+                "Orders",
+                "Members",
+                "In a window",
                 "Flink SQL: events/s",
                 "Requests",
                 "Polyband: events/s",
                 "Requests",
                 "Ratio");
-        for (int density : densities.stream().filter(density -> density > 0).toList()) {
+        for (Shape shape : BACKLOGS) {
             List<Score> sql = new ArrayList<>();
             List<Score> view = new ArrayList<>();
             try (Orders orders = new Orders(bench.kafka())) {
-                long seconds = backlog / density;
-                orders.write(backlog, density, System.currentTimeMillis() - 1000 * (seconds + 60));
+                orders.write(
+                        shape.orders(),
+                        shape.inSecond(),
+                        System.currentTimeMillis() - 1000 * (shape.seconds() + 60),
+                        shape.details());
                 for (int round = 0; round < rounds; round++) {
-                    sql.add(catchUp(bench, orders, bench.sql(BACKLOG_TIME_TO_LIVE)));
-                    view.add(catchUp(bench, orders, bench.view(sql.get(round), seconds)));
-                    System.err.println(sql.get(round) + " " + view.get(round));
+                    sql.add(catchUp(bench, orders, shape.orders(), bench.sql(BACKLOG_TIME_TO_LIVE, shape.details())));
+                    view.add(catchUp(bench, orders, shape.orders(), bench.view(sql.get(round), shape.seconds())));
+                    System.err.println(shape + ": " + sql.get(round) + " beside " + view.get(round));
                 }
             }
             Score theirs = median(sql);
             Score ours = median(view);
             speeds.row(
-                    density,
+                    shape.orders(),
+                    3 + shape.details(),
+                    shape.inSecond(),
                     Math.round(theirs.figure()),
                     theirs.requests(),
                     Math.round(ours.figure()),
@@ -123,7 +142,7 @@ public final class JoinBenchmark implements Callable<Integer> {
         System.out.println(speeds);
     }
 
-    private Score catchUp(Bench bench, Orders orders, Job job) throws Exception {
+    private static Score catchUp(Bench bench, Orders orders, int backlog, Job job) throws Exception {
         try (Customers table = new Customers(bench.database());
                 Orders out = new Orders(bench.kafka())) {
             double speed;
@@ -155,7 +174,7 @@ public final class JoinBenchmark implements Callable<Integer> {
                     return true;
                 });
                 new Thread(changes, "changes").start();
-                orders.write(count, LIVE_RATE, System.currentTimeMillis());
+                orders.write(count, LIVE_RATE, System.currentTimeMillis(), 0);
                 changes.get();
                 await(run, out, count);
             }

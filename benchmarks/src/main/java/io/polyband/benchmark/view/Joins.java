@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 
 /** The two jobs that add a customer's tier to each order. They read the same topic, and write the same keyed records. */
@@ -23,7 +24,7 @@ final class Joins {
     private Joins() {}
 
     /** Flink SQL's look-up join, with the JDBC connector's cache. */
-    static Run sql(String broker, String from, String to, Customers table, Duration timeToLive)
+    static Run sql(String broker, String from, String to, Customers table, Duration timeToLive, int details)
             throws InterruptedException, ExecutionException {
         Config config = Broker.withOptions(Broker.config(broker, "sql", List.of()), Peers.OPTIONS);
         String kafka =
@@ -33,23 +34,29 @@ final class Joins {
                 .filter(setting -> setting.getKey().toString().matches("linger.ms|batch.size|compression.type"))
                 .map(setting -> ", 'properties." + setting.getKey() + "' = '" + setting.getValue() + "'")
                 .collect(Collectors.joining());
+        String columns = "customer STRING, ts BIGINT, amount INT"
+                + IntStream.range(0, details)
+                        .mapToObj(detail -> ", detail" + detail + " STRING")
+                        .collect(Collectors.joining());
         Topics.ensure(config);
         return new Run(config, env -> {
             StreamTableEnvironment tables = StreamTableEnvironment.create(env);
             tables.executeSql("""
-                    CREATE TABLE orders (customer STRING, ts BIGINT, amount INT, arrival AS PROCTIME())
-                    WITH (%s, 'topic' = '%s', 'scan.startup.mode' = 'earliest-offset')""".formatted(kafka, from));
+                    CREATE TABLE orders (%s, arrival AS PROCTIME())
+                    WITH (%s, 'topic' = '%s', 'scan.startup.mode' = 'earliest-offset')""".formatted(columns, kafka, from));
             tables.executeSql(
                     """
                     CREATE TABLE customers (id STRING, tier INT, PRIMARY KEY (id) NOT ENFORCED)
                     WITH ('connector' = 'jdbc', 'url' = '%s', 'username' = '%s', 'password' = '%s', 'table-name' = 'customers',
                       'lookup.cache' = 'PARTIAL', 'lookup.partial-cache.expire-after-write' = '%d ms')""".formatted(table.url(), LocalPostgres.USER, LocalPostgres.PASSWORD, timeToLive.toMillis()));
             tables.executeSql("""
-                    CREATE TABLE enriched (customer STRING, ts BIGINT, amount INT, tier INT)
-                    WITH (%s, 'topic' = '%s', 'key.format' = 'raw', 'key.fields' = 'customer'%s)""".formatted(kafka, to, producer));
-            tables.createStatementSet().addInsertSql("""
-                    INSERT INTO enriched SELECT o.customer, o.ts, o.amount, c.tier
-                    FROM orders o LEFT JOIN customers FOR SYSTEM_TIME AS OF o.arrival c ON o.customer = c.id""").attachAsDataStream();
+                    CREATE TABLE enriched (%s, tier INT)
+                    WITH (%s, 'topic' = '%s', 'key.format' = 'raw', 'key.fields' = 'customer'%s)""".formatted(columns, kafka, to, producer));
+            tables.createStatementSet()
+                    .addInsertSql("""
+                    INSERT INTO enriched SELECT %s, tier
+                    FROM orders o LEFT JOIN customers FOR SYSTEM_TIME AS OF o.arrival c ON o.customer = c.id""".formatted(columns.replaceAll(" [A-Z]+", "")))
+                    .attachAsDataStream();
         });
     }
 

@@ -47,10 +47,16 @@ final class Orders implements AutoCloseable {
         return topic;
     }
 
-    /** Writes orders at this rate of event time, from customers with Zipf's popularity. None is written before its time. */
+    /** Writes orders at this rate of event time, from customers with Zipf's popularity. None is written before its time.
+     *
+     * @param details how many further members an order has, each with a short text
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // The reader waits for every order.
-    void write(int count, int inSecond, long start) throws InterruptedException {
+    void write(int count, int inSecond, long start, int details) throws InterruptedException {
         Random random = new Random(2);
+        String more = IntStream.range(0, details)
+                .mapToObj(detail -> ",\"detail" + detail + "\":\"some short text\"")
+                .collect(Collectors.joining());
         double[] shares = IntStream.rangeClosed(1, Customers.COUNT)
                 .mapToDouble(rank -> 1.0 / rank)
                 .toArray();
@@ -63,8 +69,8 @@ final class Orders implements AutoCloseable {
                 }
                 String customer = "c"
                         + Math.abs(Arrays.binarySearch(shares, random.nextDouble() * shares[Customers.COUNT - 1]) + 1);
-                String json =
-                        "{\"customer\":\"" + customer + "\",\"ts\":" + ts + ",\"amount\":" + random.nextInt(1000) + "}";
+                String json = "{\"customer\":\"" + customer + "\",\"ts\":" + ts + ",\"amount\":" + random.nextInt(1000)
+                        + more + "}";
                 producer.send(new ProducerRecord<>(topic, null, ts, customer.getBytes(UTF_8), json.getBytes(UTF_8)));
             }
         }

@@ -1,6 +1,8 @@
 package io.polyband.job.view;
 
 import io.polyband.view.join.KeyedEvent;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -12,14 +14,16 @@ final class Asker {
     private static final long TURN_MILLIS = 1000;
     private static final int MOST_KEYS = 10_000;
 
+    private static final Comparator<KeyedEvent> BY_TIME = Comparator.comparingLong(KeyedEvent::ts);
+
     private final Set<String> asked = new HashSet<>();
     private long turn;
     private long begunAt;
     private long window = Long.MIN_VALUE;
 
-    /** Asks for the keys of these events, and returns their turn. {@code windowOf} gives the window that pays for an event. */
+    /** Asks for the keys of one or more events, and returns their turn. {@code windowOf} gives the window that pays for an event. */
     long ask(List<KeyedEvent> events, ToLongFunction<KeyedEvent> windowOf, long now, Consumer<ViewInput.Wanted> out) {
-        long latest = events.stream().mapToLong(windowOf).max().orElse(window);
+        long latest = windowOf.applyAsLong(Collections.max(events, BY_TIME));
         if (latest > window || Math.abs(now - begunAt) >= TURN_MILLIS || asked.size() >= MOST_KEYS) {
             asked.clear();
             turn++;

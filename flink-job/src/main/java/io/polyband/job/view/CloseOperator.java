@@ -2,7 +2,7 @@ package io.polyband.job.view;
 
 import io.polyband.config.view.ViewSettings;
 import io.polyband.job.sink.Outgoing;
-import io.polyband.view.join.Tally;
+import io.polyband.view.join.EventTally;
 import io.polyband.view.local.ViewSpec;
 import io.polyband.view.window.SlidingWindows;
 import java.util.ArrayDeque;
@@ -19,7 +19,7 @@ import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
 /** Under {@code emit: events}, writes each evaluation's closing record once the window's events have gone out, and describes those. */
 final class CloseOperator extends AbstractStreamOperator<Outgoing>
-        implements TwoInputStreamOperator<Closing, Tally, Outgoing> {
+        implements TwoInputStreamOperator<Closing, EventTally, Outgoing> {
     private static final long serialVersionUID = 1L;
 
     private final ViewSettings settings;
@@ -30,7 +30,7 @@ final class CloseOperator extends AbstractStreamOperator<Outgoing>
     private transient ListState<byte[]> savedDrafts;
     private transient ListState<byte[]> savedPanes;
     private transient Deque<Closing> drafts;
-    private transient NavigableMap<Long, Tally> panes;
+    private transient NavigableMap<Long, EventTally> panes;
     private transient long talliedUpTo;
 
     CloseOperator(ViewSettings settings) {
@@ -61,7 +61,7 @@ final class CloseOperator extends AbstractStreamOperator<Outgoing>
             savedDrafts.add(Stored.CLOSING.encode(draft));
         }
         savedPanes.clear();
-        for (Tally pane : panes.values()) {
+        for (EventTally pane : panes.values()) {
             savedPanes.add(Stored.TALLY.encode(pane));
         }
     }
@@ -73,12 +73,12 @@ final class CloseOperator extends AbstractStreamOperator<Outgoing>
     }
 
     @Override
-    public void processElement2(StreamRecord<Tally> element) {
+    public void processElement2(StreamRecord<EventTally> element) {
         add(element.getValue());
     }
 
-    private void add(Tally tally) {
-        panes.merge(tally.pane(), tally, Tally::plus);
+    private void add(EventTally tally) {
+        panes.merge(tally.pane(), tally, EventTally::plus);
     }
 
     @Override
@@ -103,7 +103,8 @@ final class CloseOperator extends AbstractStreamOperator<Outgoing>
         while (!drafts.isEmpty() && drafts.element().windowEnd() - 1 <= talliedUpTo) {
             Closing draft = drafts.remove();
             panes.headMap(draft.windowEnd() - windows.size()).clear();
-            Tally out = panes.headMap(draft.windowEnd()).values().stream().reduce(new Tally(0, 0, 0, 0), Tally::plus);
+            EventTally out = panes.headMap(draft.windowEnd()).values().stream()
+                    .reduce(new EventTally(0, 0, 0, 0), EventTally::plus);
             Closing closing = draft.describing(
                     out,
                     draft.notFound() > 0 && settings.onMiss() != null

@@ -2,7 +2,7 @@ package io.polyband.job.view;
 
 import io.polyband.input.Excerpt;
 import io.polyband.view.field.StoredValues;
-import io.polyband.view.join.Tally;
+import io.polyband.view.join.EventTally;
 import io.polyband.view.local.Answer;
 import io.polyband.view.lookup.Requester;
 import java.io.DataInput;
@@ -54,9 +54,12 @@ public record Closing(
     }
 
     /** The same evaluation, judged by the events that went out. {@code hint} says why some may have had no fields. */
-    Closing describing(Tally out, String hint) {
-        double accuracy = out.events() == 0 ? 1 : out.right() / (double) out.events();
-        String why = reason.isEmpty() && out.missing() > 0 ? hint : reason;
+    Closing describing(EventTally out, String hint) {
+        boolean uncounted = out.events() == 0 && candidates > 0;
+        double accuracy = out.events() > 0 ? out.right() / (double) out.events() : uncounted ? 0 : 1;
+        String why = uncounted
+                ? "the window's events were not counted as they went out"
+                : reason.isEmpty() && out.missing() > 0 ? hint : reason;
         return new Closing(
                 windowEnd,
                 rows,

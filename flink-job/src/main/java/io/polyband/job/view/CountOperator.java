@@ -86,14 +86,19 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
         savedClocks = context.getOperatorStateStore().getUnionListState(Stored.list("clock"));
         long time = TickClock.NONE;
         long newest = TickClock.NONE;
+        long slowest = Long.MAX_VALUE;
         for (byte[] saved : savedClocks.get()) {
             DataInput in = new Stored.Input(saved);
-            time = Math.max(time, in.readLong());
+            long own = in.readLong();
+            time = Math.max(time, own);
+            slowest = Math.min(slowest, own);
             newest = Math.max(newest, in.readLong());
         }
         clock = new TickClock(idleAfter, Filter.NEVER, time, newest);
         storedUpTo = newest;
         spec = ViewParts.spec(settings);
+        // A window that only some subtasks had closed is still open where it is evaluated.
+        closed = closedBy(Math.min(time, slowest));
         counts = new PaneCounts(spec.windows());
         savedCounts = new LaneList<>(this, context, Stored.name("panes", spec.windows()), Stored.COUNT);
         savedCounts.restore(count -> counts.add(count.key(), count.latest(), count.count()));
@@ -117,7 +122,6 @@ final class CountOperator extends AbstractStreamOperator<ViewInput>
         steps = Stored.map(Stored.name("steps", spec.windows()), LongSerializer.INSTANCE);
         timers = getInternalTimerService("windows", StringSerializer.INSTANCE, this);
         askers = new HashMap<>();
-        closed = closedBy(clock.time());
         events = ViewMetrics.group(getMetricGroup(), settings.id()).counter("events");
         lateEvents = ViewMetrics.group(getMetricGroup(), settings.id()).counter("lateEvents");
         TaskInfo task = getRuntimeContext().getTaskInfo();

@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 
 /** The evaluation's side of joining events: it keeps the joins' copies up to date, and sees that each miss gets a {@link Word}. */
 final class JoinFeed {
-    /** Twice as many as can wait in one subtask. */
+    /** Of live misses. Those of a backlog are bounded by holding it back. */
     private static final int MOST_MISSES = 200_000;
 
     private static final String NOT_FOUND = "the service does not know the key";
@@ -55,7 +55,14 @@ final class JoinFeed {
         String key = wanted.key();
         int lane = Lanes.FIRST.of(key);
         turns[lane] = Math.max(turns[lane], wanted.turn());
-        if (misses.containsKey(key)) {
+        ViewInput.Wanted open = misses.get(key);
+        if (open != null) {
+            if (ready && open.backlog() && !wanted.backlog()) {
+                // A live event's wait would end before its key's turn came, and take the earlier events with it.
+                ViewInput.Wanted urgent = new ViewInput.Wanted(key, open.windowEnd(), wanted.turn(), false);
+                misses.put(key, urgent);
+                lookUp.accept(urgent);
+            }
             return;
         }
         LocalView.Standing standing = ready ? view.standing(key, wanted.windowEnd(), now) : LocalView.Standing.OPEN;
@@ -63,7 +70,7 @@ final class JoinFeed {
             absent(key, NOT_FOUND, view.confidenceInNotFound(), false);
         } else if (standing == LocalView.Standing.FAILING) {
             absent(key, "the key's last look-ups have failed, so it rests", 0, false);
-        } else if (standing == LocalView.Standing.OPEN && ready && misses.size() >= MOST_MISSES) {
+        } else if (standing == LocalView.Standing.OPEN && ready && !wanted.backlog() && misses.size() >= MOST_MISSES) {
             absent(key, "too many keys were waiting", 0, false);
         } else if (standing == LocalView.Standing.OPEN) {
             misses.put(key, wanted);

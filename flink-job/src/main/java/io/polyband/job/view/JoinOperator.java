@@ -6,18 +6,17 @@ import io.polyband.job.intake.EventBatch;
 import io.polyband.job.intake.Hold;
 import io.polyband.job.sink.Outgoing;
 import io.polyband.lane.Lanes;
+import io.polyband.view.join.EventTally;
 import io.polyband.view.join.Joiner;
 import io.polyband.view.join.KeyedEvent;
-import io.polyband.view.join.Tally;
 import io.polyband.view.join.Word;
 import io.polyband.view.local.Replica;
 import io.polyband.view.local.ViewSpec;
 import io.polyband.view.window.HeapCache;
 import io.polyband.view.window.SlidingWindows;
 import java.io.IOException;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Optional;
+import org.apache.flink.api.common.TaskInfo;
 import org.apache.flink.api.common.state.MapState;
 import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
@@ -38,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class JoinOperator extends AbstractStreamOperator<Outgoing>
         implements TwoInputStreamOperator<EventBatch, Word, Outgoing> {
-    static final OutputTag<Tally> TALLIES = new OutputTag<>("tallies", TypeInformation.of(Tally.class));
+    static final OutputTag<EventTally> TALLIES = new OutputTag<>("tallies", TypeInformation.of(EventTally.class));
 
     private static final long serialVersionUID = 1L;
 
@@ -60,7 +59,7 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
     private transient HeapCache<String, Optional<EventJson.Prepared>> prepared;
     private transient LaneList<KeyedEvent> waiting;
     private transient Joiner<EventJson.Prepared> joiner;
-    private transient Map<Long, Tally> tallies;
+    private transient Tallies tallies;
     private transient Counter bareEvents;
     private transient long closedUpTo;
     private transient long talliedUpTo;
@@ -81,7 +80,7 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
         replicas = context.getKeyedStateStore().getMapState(Stored.map("replicas", StringSerializer.INSTANCE));
         waiting = new LaneList<>(this, context, "waiting", Stored.EVENT);
         prepared = new HeapCache<>(HEAP_BYTES);
-        tallies = new HashMap<>();
+        tallies = new Tallies(windows);
         long wait = settings.onMiss() == null
                 ? 0
                 : (long) Math.ceil(WAIT_SHARE * (double) settings.onMiss().toMillis());
@@ -150,17 +149,17 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
     }
 
     private void hold(long now) {
-        if (joiner.isCrowded() != holding || (holding && Math.abs(now - heldAt) >= HOLD_AGAIN_MILLIS)) {
-            holding = joiner.isCrowded();
+        TaskInfo task = getRuntimeContext().getTaskInfo();
+        boolean crowded = joiner.isCrowded(task.getNumberOfParallelSubtasks());
+        if (crowded != holding || (holding && Math.abs(now - heldAt) >= HOLD_AGAIN_MILLIS)) {
+            holding = crowded;
             heldAt = now;
-            int subtask = getRuntimeContext().getTaskInfo().getIndexOfThisSubtask();
-            output.collect(ClockFeedback.HOLDS, new StreamRecord<>(new Hold(subtask, holding)));
+            output.collect(ClockFeedback.HOLDS, new StreamRecord<>(new Hold(task.getIndexOfThisSubtask(), holding)));
         }
     }
 
     private void sendTallies() {
-        tallies.values().forEach(tally -> output.collect(TALLIES, new StreamRecord<>(tally)));
-        tallies.clear();
+        tallies.flush(tally -> output.collect(TALLIES, new StreamRecord<>(tally)));
     }
 
     @Override
@@ -234,8 +233,9 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
         }
 
         private void send(KeyedEvent event, byte[] record, int missing, double confidence) {
-            long pane = windows.paneOf(event.ts());
-            tallies.merge(pane, new Tally(pane, 1, missing, confidence), Tally::plus);
+            // An event whose windows have all been tallied counts in the next.
+            boolean late = event.ts() <= talliedUpTo && windows.exitOf(event.ts()) - windows.slide() - 1 <= talliedUpTo;
+            tallies.add(late ? talliedUpTo + 1 : event.ts(), missing, confidence);
             output.collect(new StreamRecord<>(new Outgoing(event.key(), record)));
         }
     }

@@ -2,10 +2,14 @@ package io.polyband.job.view;
 
 import io.polyband.view.lookup.RateLimiter;
 import java.io.IOException;
+import java.util.Optional;
+import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.fs.FSDataInputStream;
 import org.apache.flink.core.fs.FSDataOutputStream;
 import org.apache.flink.core.fs.FileSystem;
 import org.apache.flink.core.fs.Path;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,6 +28,13 @@ public final class LimiterFile {
 
     LimiterFile(String checkpointFolder, String jobName, String view) {
         file = new Path(checkpointFolder, FOLDER + "/" + jobName + "/" + view + ".limit");
+    }
+
+    /** The file under a folder for checkpoints or, if the host that submitted the job knew none, under the TaskManager's. */
+    static Optional<LimiterFile> find(@Nullable String folder, Configuration taskManager, String jobName, String view) {
+        return Optional.ofNullable(folder)
+                .or(() -> taskManager.getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY))
+                .map(found -> new LimiterFile(found, jobName, view));
     }
 
     /** Brings the limiter up to date with the file, if there is one. */

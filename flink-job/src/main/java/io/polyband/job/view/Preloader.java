@@ -54,7 +54,9 @@ final class Preloader {
 
     void begin(Requester requester) {
         attempts++;
-        if (done || !requester.preload(this::take)) {
+        boolean empty = view.size() == 0;
+        // A view that has values need not wait for more.
+        if (done || !requester.preload(this::take) || !empty) {
             host.start();
         } else {
             host.after(LONGEST_WAIT, host::start);
@@ -69,11 +71,11 @@ final class Preloader {
             if (attempts < MOST_ATTEMPTS) {
                 host.after(FIRST_RETRY.multipliedBy(1L << (attempts - 1)), () -> begin(requester));
             }
-        } else if (isFull()) {
-            problem = null;
-            LOG.warn("View '{}' is full after its preload. Raise max-keys if it is to hold more.", settings.id());
         } else {
             problem = null;
+        }
+        if (done && isFull()) {
+            LOG.warn("View '{}' is full after its preload. Raise max-keys if it is to hold more.", settings.id());
         }
         host.start();
     }

@@ -1,8 +1,8 @@
 package io.polyband.job.view;
 
 import io.polyband.job.state.Parts;
+import io.polyband.view.join.EventTally;
 import io.polyband.view.join.KeyedEvent;
-import io.polyband.view.join.Tally;
 import io.polyband.view.local.Entry;
 import io.polyband.view.local.Replica;
 import io.polyband.view.window.KeyCount;
@@ -30,7 +30,7 @@ record Stored<V>(Parts.Writer<V> writer, Reader<V> reader) {
     static final Stored<KeyCounter.Step> STEP = new Stored<>(KeyCounter.Step::write, KeyCounter.Step::read);
     static final Stored<Replica> REPLICA = new Stored<>(Replica::write, Replica::read);
     static final Stored<KeyedEvent> EVENT = new Stored<>(KeyedEvent::write, KeyedEvent::read);
-    static final Stored<Tally> TALLY = new Stored<>(Tally::write, Tally::read);
+    static final Stored<EventTally> TALLY = new Stored<>(EventTally::write, EventTally::read);
     static final Stored<Closing> CLOSING = new Stored<>(Closing::write, Closing::read);
 
     /** Format 2 adds schedules, versions and misses to format 1. */

@@ -3,10 +3,7 @@ package io.polyband.job.view;
 import static java.util.Objects.requireNonNull;
 
 import io.polyband.config.view.ViewSettings;
-import io.polyband.feed.TickJson;
-import io.polyband.filter.Tick;
 import io.polyband.job.sink.Outgoing;
-import io.polyband.view.field.Value;
 import io.polyband.view.join.Word;
 import io.polyband.view.local.Answer;
 import io.polyband.view.local.Entry;
@@ -27,21 +24,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.flink.api.common.operators.MailboxExecutor;
 import org.apache.flink.api.common.state.ListState;
 import org.apache.flink.api.common.state.ListStateDescriptor;
 import org.apache.flink.api.common.state.MapState;
-import org.apache.flink.api.common.typeinfo.TypeInformation;
 import org.apache.flink.api.common.typeutils.base.IntSerializer;
 import org.apache.flink.api.common.typeutils.base.LongSerializer;
 import org.apache.flink.api.common.typeutils.base.StringSerializer;
-import org.apache.flink.configuration.CheckpointingOptions;
+import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.memory.DataOutputSerializer;
 import org.apache.flink.runtime.state.StateInitializationContext;
 import org.apache.flink.runtime.state.StateSnapshotContext;
@@ -64,18 +58,16 @@ import org.slf4j.LoggerFactory;
  */
 final class ViewOperator extends AbstractStreamOperator<Outgoing>
         implements OneInputStreamOperator<ViewInput, Outgoing> {
-    /** The fields that go to the ticks topic. */
-    static final OutputTag<Outgoing> PUBLISHED = new OutputTag<>("published", TypeInformation.of(Outgoing.class));
-
-    /** Under {@code emit: events}, what the joins are told, and the closing records that wait for their tallies. */
+    /** Under {@code emit: events}, what the joins are told. */
     static final OutputTag<Word> WORDS =
             new OutputTag<>("words", new CodecType<>(Word.class, new ViewPipeline.WordCodec()));
-
-    static final OutputTag<Closing> DRAFTS = new OutputTag<>("drafts", TypeInformation.of(Closing.class));
 
     private static final long serialVersionUID = 1L;
     private static final Logger LOG = LoggerFactory.getLogger(ViewOperator.class);
     private static final long HEAP_BYTES = 32 << 20;
+
+    /** No checkpoint passes while a job is drained, so it waits no longer for a backlog of misses. */
+    private static final Duration LONGEST_DRAIN = Duration.ofMinutes(1);
 
     /** The share of a deadline or a wait that look-ups may take. The rest is for joining and sending. */
     private static final double LOOKUP_SHARE = 0.95;
@@ -96,15 +88,12 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     private transient WindowQueue windows;
     private transient NavigableMap<Long, Round> rounds;
     private transient RateLimiter limiter;
-    private transient EnrichedJson json;
-    private transient PublishedTicks published;
+    private transient Answers answers;
     private transient Preloader preloader;
     private transient @Nullable Requester requester;
 
-    /** One of these is set: events are joined and evaluations closed elsewhere, or rows are written here. */
+    /** Only under {@code emit: events}. */
     private transient @Nullable JoinFeed feed;
-
-    private transient @Nullable ViewMetrics measures;
 
     private transient boolean started;
 
@@ -114,7 +103,6 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     /** The latest window for which keys have been chosen. It gets no more after a restore. */
     private transient long spentOn;
 
-    /** If the host that submits the job knows no folder for checkpoints, the TaskManager's is taken. */
     ViewOperator(ViewSettings settings, String job, @Nullable String checkpointFolder) {
         this.settings = settings;
         this.job = job;
@@ -143,8 +131,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         view = empty.get();
         windows = new WindowQueue(spec.windows());
         limiter = ViewParts.limiter(settings);
-        json = new EnrichedJson(settings.id(), spec);
-        published = new PublishedTicks(settings.publish());
+        answers = new Answers(settings, output, getMetricGroup());
         candidates = Stored.list(Stored.name("candidates", spec.windows()));
         restored = Header.NONE;
         saved = context.getOperatorStateStore().getListState(Stored.list("view"));
@@ -172,13 +159,9 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     }
 
     private void restoreLimiter(boolean fromState) throws IOException {
-        limiterFile = Optional.ofNullable(checkpointFolder)
-                .or(() -> getContainingTask()
-                        .getEnvironment()
-                        .getTaskManagerInfo()
-                        .getConfiguration()
-                        .getOptional(CheckpointingOptions.CHECKPOINTS_DIRECTORY))
-                .map(folder -> new LimiterFile(folder, job, settings.id()))
+        Configuration taskManager =
+                getContainingTask().getEnvironment().getTaskManagerInfo().getConfiguration();
+        limiterFile = LimiterFile.find(checkpointFolder, taskManager, job, settings.id())
                 .orElse(null);
         if (limiterFile != null) {
             limiterFile.restore(limiter, now());
@@ -220,8 +203,6 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
             for (ViewInput.Wanted miss : settings.onMiss() == null ? List.<ViewInput.Wanted>of() : restored.misses()) {
                 feed.want(new ViewInput.Wanted(miss.key(), miss.windowEnd(), 0, miss.backlog()), now());
             }
-        } else {
-            measures = new ViewMetrics(getMetricGroup(), settings.id());
         }
         restored = Header.NONE;
         preloader.begin(requester);
@@ -291,16 +272,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
 
     private void answer(Evaluation evaluation, Requester.Report report) throws Exception {
         Answer answer = evaluation.answer();
-        List<String> notes = Stream.concat(Stream.ofNullable(published.takeProblem()), preloader.problem().stream())
-                .toList();
-        if (measures == null) {
-            output.collect(DRAFTS, new StreamRecord<>(Closing.of(answer, 0, report, view.size(), notes)));
-        } else {
-            answer.rows().forEach(row -> emit(json.row(answer.windowEnd(), row)));
-            Closing closing = Closing.of(answer, answer.rows().size(), report, view.size(), notes);
-            emit(json.end(closing));
-            measures.evaluated(closing, now());
-        }
+        answers.send(answer, report, view.size(), preloader.problem());
         candidatesOf(answer.windowEnd()).clear();
         rounds.headMap(answer.windowEnd(), true).clear();
         windows.answered();
@@ -312,8 +284,11 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     @Override
     public void finish() throws InterruptedException {
         new Callbacks().start();
-        while (busy || (feed != null && feed.hasMisses())) {
-            requireNonNull(mailbox).yield();
+        long until = settings.onMiss() == null ? Long.MAX_VALUE : now() + LONGEST_DRAIN.toMillis();
+        while ((busy || (feed != null && feed.hasMisses())) && now() < until) {
+            if (!requireNonNull(mailbox).tryYield()) {
+                Thread.sleep(1);
+            }
         }
     }
 
@@ -332,10 +307,6 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
 
     private ListState<byte[]> candidatesOf(long windowEnd) throws Exception {
         return getPartitionedState(windowEnd, LongSerializer.INSTANCE, candidates);
-    }
-
-    private void emit(byte[] record) {
-        output.collect(new StreamRecord<>(new Outgoing(settings.id(), record)));
     }
 
     private void mail(ThrowingRunnable<Exception> step) {
@@ -363,10 +334,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         @Override
         public void accept(String key, Reply reply, long at) {
             if (view.accept(key, reply, at)) {
-                Map<String, Value> fields = reply instanceof Reply.Found found ? found.fields() : Map.of();
-                for (Tick tick : published.of(key, fields, now())) {
-                    output.collect(PUBLISHED, new StreamRecord<>(new Outgoing(tick.item(), TickJson.write(tick))));
-                }
+                answers.publish(key, reply);
             }
             if (feed != null) {
                 feed.replied(key, reply);

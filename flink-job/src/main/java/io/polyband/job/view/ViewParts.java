@@ -95,7 +95,9 @@ public final class ViewParts {
     /** Whether refreshes must leave half of the rate limit to misses, which could not wait for it to come back. */
     static boolean savesForMisses(ViewSettings view) {
         LookupSettings.RateLimit limit = lookup(view).rateLimit();
-        return view.onMiss() != null && limit != null && limit.span().compareTo(view.onMiss()) > 0;
+        return view.onMiss() != null
+                && limit != null
+                && limit.span().multipliedBy(2).compareTo(view.onMiss()) > 0;
     }
 
     static Service service(ViewSettings view) {
@@ -114,13 +116,15 @@ public final class ViewParts {
                                 batch == null
                                         ? null
                                         : new JsonLayout.Batch(
-                                                batch.size(), new JsonLayout.Records(batch.records(), batch.key())),
+                                                batch.size(),
+                                                new JsonLayout.Records(batch.records(), batch.key(), batch.next())),
                                 http.notFound(),
                                 lookup.changedAt()),
                         preload == null
                                 ? null
                                 : new HttpEndpoint.Preload(
-                                        preload.source(), new JsonLayout.Records(preload.records(), preload.key())));
+                                        preload.source(),
+                                        new JsonLayout.Records(preload.records(), preload.key(), preload.next())));
                 return new HttpService(endpoint, lookup.timeout(), lookup.concurrency());
             }
             LookupSettings.Jdbc jdbc = (LookupSettings.Jdbc) lookup.backend();
@@ -159,8 +163,7 @@ public final class ViewParts {
         if (lookup.backend() instanceof LookupSettings.Http http) {
             Map<String, String> headers = new TreeMap<>(http.headers());
             headers.keySet().removeIf(name -> CREDENTIAL.matcher(name).find());
-            LookupSettings.Batch batch =
-                    Objects.requireNonNullElse(http.batch(), new LookupSettings.Batch(1, "", null));
+            LookupSettings.Batch batch = Objects.requireNonNullElse(http.batch(), LookupSettings.Batch.NONE);
             return digest(fields, http.url(), http.body(), headers, batch.records(), batch.key());
         }
         LookupSettings.Jdbc jdbc = (LookupSettings.Jdbc) lookup.backend();
@@ -170,9 +173,16 @@ public final class ViewParts {
 
     /** A digest of what a preload brings. */
     static String preloaded(ViewSettings view) {
-        ViewSettings.Preload preload =
-                Objects.requireNonNullElse(view.preload(), new ViewSettings.Preload("", "", null));
-        return digest(source(view), preload.source(), preload.records(), preload.key());
+        ViewSettings.Preload preload = view.preload();
+        return preload == null
+                ? "none"
+                : digest(
+                        source(view),
+                        preload.source(),
+                        preload.records(),
+                        preload.key(),
+                        preload.next(),
+                        view.upkeep().maxKeys());
     }
 
     /** A digest of what the joins' copies of the values depend on. */

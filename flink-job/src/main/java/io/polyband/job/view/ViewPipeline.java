@@ -58,6 +58,8 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class ViewPipeline {
+    private static final long TALLY_BUFFER_MILLIS = 50;
+
     private final StreamExecutionEnvironment env;
     private final Config config;
     private final ViewSettings view;
@@ -136,7 +138,7 @@ public final class ViewPipeline {
                 events.getSideOutput(SetAside.DEAD_LETTERS),
                 Sinks.atLeastOnce(config, Topic.DEAD_LETTERS));
         // Ticks held back by a transaction would arrive late.
-        write("publish", enriched.getSideOutput(ViewOperator.PUBLISHED), Sinks.atLeastOnce(config, Topic.TICKS));
+        write("publish", enriched.getSideOutput(Answers.PUBLISHED), Sinks.atLeastOnce(config, Topic.TICKS));
     }
 
     /** Adds the way of the events, and returns the closing records. */
@@ -150,6 +152,8 @@ public final class ViewPipeline {
                 .uid(name("join"))
                 .setParallelism(parallelism())
                 .setMaxParallelism(Lanes.FIRST.count());
+        // Only tallies leave a join through the network, and a closing record is in no hurry for a few milliseconds.
+        joined.setBufferTimeout(TALLY_BUFFER_MILLIS);
         ClockFeedback.connectHolds(name("hold"), joined, name("feedback"));
         // Chained to the join, each key has one writer, which keeps its events in order.
         joined.sinkTo(sink("-events.", view.output()))
@@ -158,7 +162,7 @@ public final class ViewPipeline {
                 .setParallelism(parallelism())
                 .setMaxParallelism(Lanes.FIRST.count());
         return evaluated
-                .getSideOutput(ViewOperator.DRAFTS)
+                .getSideOutput(Answers.DRAFTS)
                 .global()
                 .connect(joined.getSideOutput(JoinOperator.TALLIES).global())
                 .transform(name("close"), TypeInformation.of(Outgoing.class), new CloseOperator(view))

@@ -80,17 +80,18 @@ final class HttpSection {
     }
 
     private static LookupSettings.Batch batch(YamlValue value) {
-        Mapping batch = value.mapping("size", "records", "key");
+        Mapping batch = value.mapping("size", "records", "key", "next");
         return new LookupSettings.Batch(
                 batch.require("size").integer(1, MAX_BATCH),
                 batch.get("records").map(YamlValue::pointer).orElse(""),
-                batch.get("key").map(YamlValue::pointer).orElse(null));
+                batch.get("key").map(YamlValue::pointer).orElse(null),
+                batch.get("next").map(YamlValue::pointer).orElse(null));
     }
 
     private static String notFound(String sign) {
         if (!sign.matches("[24]\\d\\d|/.*") || sign.matches("200|401|407|408|429")) {
             throw new BadInputException(
-                    "expected a status that can mean \"no such key\", such as 404, or a JSON pointer, such as /errors");
+                    "expected a status that can mean \"no such key\", such as 404, or a JSON pointer, such as /missing");
         }
         return sign;
     }

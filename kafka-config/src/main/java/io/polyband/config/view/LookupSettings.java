@@ -51,8 +51,16 @@ public record LookupSettings(
      *
      * @param records the JSON pointer to an array of records, or to an object with a record under each key
      * @param key in an array, the JSON pointer to a record's key
+     * @param next the JSON pointer to the address of the next page
      */
-    public record Batch(int size, String records, @Nullable String key) implements Serializable {}
+    public record Batch(
+            int size,
+            String records,
+            @Nullable String key,
+            @Nullable String next) implements Serializable {
+        /** Stands in where there is none. */
+        public static final Batch NONE = new Batch(1, "", null, null);
+    }
 
     /** Where bearer tokens come from. */
     public sealed interface Auth extends Serializable {}

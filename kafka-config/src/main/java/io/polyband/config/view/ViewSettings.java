@@ -72,9 +72,13 @@ public record ViewSettings(
      * @param source a query or an address, as suits the view's service
      * @param records the JSON pointer to the records in a response
      * @param key the JSON pointer to a record's key, or its column
+     * @param next the JSON pointer to the address of the next page
      */
     public record Preload(
-            String source, String records, @Nullable String key) implements Serializable {
+            String source,
+            String records,
+            @Nullable String key,
+            @Nullable String next) implements Serializable {
         /** An address may hold a secret. */
         @Override
         public String toString() {

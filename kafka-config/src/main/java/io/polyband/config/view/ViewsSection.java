@@ -77,6 +77,10 @@ public final class ViewsSection {
         if (needsEvents && emit != Emit.EVENTS) {
             throw view.require("emit").error("'on-miss' and 'merge' are for events; set 'emit' to events");
         }
+        if (output != null && output.merge() && view.get("where").isPresent()) {
+            throw view.require("where")
+                    .error("a merged event has no place for a verdict, and none is dropped; leave 'where' out");
+        }
         boolean windowless = onMiss != null && view.get("window").isEmpty();
         Set<String> fields = lookup == null ? Set.of() : lookup.fields().keySet();
         return new ViewSettings(
@@ -151,25 +155,26 @@ public final class ViewsSection {
     /** The query or the address, alone or in a mapping. A list's records are found as a batch's are, unless it says otherwise. */
     private static ViewSettings.Preload preload(YamlValue value, @Nullable LookupSettings lookup) {
         if (lookup != null && lookup.backend() instanceof LookupSettings.Http http) {
-            LookupSettings.Batch usual =
-                    Objects.requireNonNullElse(http.batch(), new LookupSettings.Batch(1, "", null));
+            LookupSettings.Batch usual = Objects.requireNonNullElse(http.batch(), LookupSettings.Batch.NONE);
             if (!value.isMapping()) {
-                return new ViewSettings.Preload(value.text(), usual.records(), usual.key());
+                return new ViewSettings.Preload(value.text(), usual.records(), usual.key(), usual.next());
             }
-            Mapping list = value.mapping("url", "records", "key");
+            Mapping list = value.mapping("url", "records", "key", "next");
             return new ViewSettings.Preload(
                     list.require("url").text(),
                     list.get("records").map(YamlValue::pointer).orElse(usual.records()),
-                    list.get("key").map(YamlValue::pointer).orElse(usual.key()));
+                    list.get("key").map(YamlValue::pointer).orElse(usual.key()),
+                    list.get("next").map(YamlValue::pointer).orElse(usual.next()));
         }
         if (!value.isMapping()) {
-            return new ViewSettings.Preload(value.text(), "", null);
+            return new ViewSettings.Preload(value.text(), "", null, null);
         }
         Mapping rows = lookup == null ? value.openMapping() : value.mapping("query", "key");
         return new ViewSettings.Preload(
                 rows.require(rows.has("url") ? "url" : "query").text(),
                 "",
-                rows.get("key").map(YamlValue::text).orElse(null));
+                rows.get("key").map(YamlValue::text).orElse(null),
+                null);
     }
 
     private static ViewSettings.Upkeep upkeep(Mapping view, int defaultBudget) {

@@ -20,6 +20,9 @@ final class ScheduleModel {
     /** A search takes about a tenth of a millisecond. Further keys of an evaluation keep the forecast that they have. */
     private static final int MOST_SEARCHES = 500;
 
+    /** Until schedules have convinced, this many without change times are enough to find out whether they will. */
+    private static final int TRIAL_SEARCHES = 50;
+
     /** In natural logarithms of a likelihood: the lead that all schedules need, and the evidence that one needs without it. */
     private static final double CONVINCING_LEAD = 4;
 
@@ -88,7 +91,7 @@ final class ScheduleModel {
 
     /** The key's evidence after a look-up that gave this timeline.  */
     Evidence observe(Evidence old, Gap gap, Timeline timeline) {
-        if (searches++ >= MOST_SEARCHES) {
+        if (searches++ >= (timeline.timed() || lead >= CONVINCING_LEAD ? MOST_SEARCHES : TRIAL_SEARCHES)) {
             return new Evidence(
                     timeline, old.forecast() == null ? null : old.forecast().later(gap.slides()));
         }

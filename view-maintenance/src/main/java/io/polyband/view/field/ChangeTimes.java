@@ -4,13 +4,19 @@ import io.polyband.input.BadInputException;
 import io.polyband.time.EpochUnit;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
-import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Reads the time at which a service says that a record changed. */
 public final class ChangeTimes {
+    private static final Pattern ISO = Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)(?:[T ]([\\d:.]+) ?(Z|[-+][\\d:]+)?)?");
+
     private ChangeTimes() {}
 
     /** In epoch milliseconds, from a number in any usual unit, ISO 8601 or an HTTP date. A time without an offset is in UTC. */
@@ -22,12 +28,12 @@ public final class ChangeTimes {
             }
             if (value instanceof Value.Text written) {
                 String text = written.text().strip();
-                DateTimeFormatter format = text.contains(",")
-                        ? DateTimeFormatter.RFC_1123_DATE_TIME
-                        : DateTimeFormatter.ISO_DATE_TIME.withZone(ZoneOffset.UTC);
-                return OptionalLong.of(ZonedDateTime.parse(text.replaceFirst("^(\\d{4}-\\d\\d-\\d\\d) ", "$1T"), format)
-                        .toInstant()
-                        .toEpochMilli());
+                Matcher iso = ISO.matcher(text);
+                Instant time = iso.matches()
+                        ? LocalDateTime.parse(iso.group(1) + "T" + Objects.requireNonNullElse(iso.group(2), "00:00"))
+                                .toInstant(ZoneOffset.of(Objects.requireNonNullElse(iso.group(3), "Z")))
+                        : DateTimeFormatter.RFC_1123_DATE_TIME.parse(text, Instant::from);
+                return OptionalLong.of(time.toEpochMilli());
             }
             return OptionalLong.empty();
         } catch (BadInputException | DateTimeException | ArithmeticException noTime) {

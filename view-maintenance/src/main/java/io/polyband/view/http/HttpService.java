@@ -30,7 +30,7 @@ public final class HttpService implements Service {
     private final URI home;
     private final int concurrency;
     private final Transport transport;
-    private final @Nullable Tokens tokens;
+    private final @Nullable BearerTokens tokens;
     private final ExecutorService threads = Executors.newCachedThreadPool(Daemons.named("view-http"));
 
     /** The time-out covers a whole request, up to the last byte of its response. */
@@ -41,7 +41,7 @@ public final class HttpService implements Service {
                 endpoint.url(), endpoint.body(), endpoint.layout().batch() != null);
         home = template.uri(List.of("x"));
         transport = new Transport(timeout, concurrency);
-        tokens = endpoint.credentials() == null ? null : new Tokens(endpoint.credentials(), transport);
+        tokens = endpoint.credentials() == null ? null : new BearerTokens(endpoint.credentials(), transport);
     }
 
     @Override
@@ -162,10 +162,8 @@ public final class HttpService implements Service {
                 pause = new Pause(Math.max(retryAfter, untilReset), true);
                 return follow(headers.firstValue("Location").orElse(""), status == 303 ? null : body, redirects + 1);
             }
-            Optional<String> next = Addresses.nextPage(headers);
-            return purpose.take(response, next.isPresent())
-                    ? follow(next.orElseThrow(), body, 0)
-                    : purpose.outcome(null, pause);
+            Optional<String> next = purpose.take(response);
+            return next.isPresent() ? follow(next.orElseThrow(), body, 0) : purpose.outcome(null, pause);
         }
 
         private Outcome follow(String reference, @Nullable String nextBody, int redirectsSoFar) throws Setback {

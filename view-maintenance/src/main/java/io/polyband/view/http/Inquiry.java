@@ -54,7 +54,7 @@ final class Inquiry implements Purpose {
     }
 
     @Override
-    public boolean take(Transport.Response response, boolean more) throws Setback {
+    public Optional<String> take(Transport.Response response) throws Setback {
         int status = response.status();
         boolean statusesGiven = layout.notFound().stream().anyMatch(sign -> !sign.startsWith("/"));
         boolean notFound =
@@ -62,30 +62,31 @@ final class Inquiry implements Purpose {
         if (status == 304 && known != null && !headers().isEmpty()) {
             replies.put(keys.get(0), known);
         } else if (notFound && (status / 100 == 2 || (keys.size() == 1 && pages == 0))) {
-            return false;
+            return Optional.empty();
         } else if (status / 100 != 2) {
             boolean shared = keys.size() > 1 && pages == 0 && (notFound || BATCH_REJECTIONS.contains(status));
             throw new Setback(shared ? Reply.Fault.BATCH : Reply.Fault.KEY, "the service answered HTTP " + status);
         } else if (layout.batch() == null) {
             replies.put(keys.get(0), withValidator(new JsonReplies(layout, response).single(), response.headers()));
         } else {
-            return takePage(new JsonReplies(layout, response), layout.batch().records(), more);
+            return takePage(new JsonReplies(layout, response), layout.batch().records());
         }
-        return false;
+        return Optional.empty();
     }
 
-    private boolean takePage(JsonReplies page, JsonLayout.Records place, boolean more) throws Setback {
+    private Optional<String> takePage(JsonReplies page, JsonLayout.Records place) throws Setback {
+        Optional<String> next = page.nextPage(place);
         Set<String> asked = Set.copyOf(keys);
         page.records(place)
                 .forEach((key, record) -> (asked.contains(key) ? replies : inOtherCase).put(key, page.reply(record)));
         if (keys.stream().allMatch(key -> found(key) != null)) {
-            return false;
+            return Optional.empty();
         } else if (page.isPartial()) {
             throw new Setback(Reply.Fault.KEY, "the response has errors, and no record for the key");
-        } else if (more && ++pages == MAX_PAGES) {
+        } else if (next.isPresent() && ++pages == MAX_PAGES) {
             throw new Setback(Reply.Fault.KEY, "the response has more than " + MAX_PAGES + " pages");
         }
-        return more;
+        return next;
     }
 
     private @Nullable Reply found(String key) {

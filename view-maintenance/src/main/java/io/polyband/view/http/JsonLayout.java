@@ -25,6 +25,8 @@ public record JsonLayout(
      *
      * @param at the pointer to an array of records, or to an object with a record under each key
      * @param key in an array, the pointer to a record's key
+     * @param next the pointer to the address of the next page; null if that is in a {@code Link} header
      */
-    public record Records(String at, @Nullable String key) {}
+    public record Records(
+            String at, @Nullable String key, @Nullable String next) {}
 }

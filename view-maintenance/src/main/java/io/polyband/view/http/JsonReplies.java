@@ -2,22 +2,29 @@ package io.polyband.view.http;
 
 import com.fasterxml.jackson.core.JsonPointer;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import io.polyband.view.field.ChangeTimes;
 import io.polyband.view.field.JsonValues;
 import io.polyband.view.field.Value;
 import io.polyband.view.lookup.Reply;
 import java.net.http.HttpHeaders;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Reads the records in the body of a successful response. */
 final class JsonReplies {
-    /** How an element of {@code errors} says that there is no such key. */
+    /** The whole of an error's code or message, if it says that there is no such key. Longer texts also tell of hosts and tables that are not found. */
     private static final Pattern ABSENCE =
-            Pattern.compile("(?i)not[ _-]?found|could not find|no such|does not exist|\"(status|code)\":\"?404\\b");
+            Pattern.compile("(?i)(\\w+[ _])?not[ _-]?found( error)?\\.?|no such (user|key|id|record)|404");
+
+    private static final List<String> ERROR_PARTS =
+            List.of("", "/type", "/code", "/title", "/status", "/message", "/extensions/code");
 
     private final JsonLayout layout;
     private final HttpHeaders headers;
@@ -34,7 +41,7 @@ final class JsonReplies {
     Reply single() {
         if (hasNoField(root)) {
             if (saysNotFound()
-                    || (!hasErrors() && layout.fields().values().stream().allMatch(this::endsInNull))) {
+                    || (!hasErrors() && layout.fields().values().stream().allMatch(this::endsInNothing))) {
                 return new Reply.NotFound();
             }
         } else if (isMarkedNotFound()) {
@@ -72,17 +79,32 @@ final class JsonReplies {
         return byKey;
     }
 
-    /** Whether the service reports an error that may be why a record is left out. */
+    /** The address of the next page, from the body or else from a {@code Link} header. */
+    Optional<String> nextPage(JsonLayout.Records place) {
+        return place.next() == null
+                ? Addresses.nextPage(headers)
+                : Optional.ofNullable(root.at(place.next()).textValue()).filter(link -> !link.isEmpty());
+    }
+
+    /** The first field that a record does not have at all. */
+    Optional<String> lacking(JsonNode record) {
+        return layout.fields().entrySet().stream()
+                .filter(field -> record.at(field.getValue()).isMissingNode())
+                .map(field -> "'" + field.getKey() + "' at " + field.getValue())
+                .findFirst();
+    }
+
+    /** Whether the service reports an error that may be why a record or a field is left out. */
     boolean isPartial() {
         return hasErrors() && !saysNotFound();
     }
 
-    /** An absent field is null. A record with none of the fields is more likely an error in disguise. */
+    /** An absent field is null, unless the response has errors. A record with none of the fields is more likely an error in disguise. */
     Reply reply(JsonNode record) {
         Map<String, Value> fields = new LinkedHashMap<>();
         for (Map.Entry<String, String> field : layout.fields().entrySet()) {
             Value value = JsonValues.valueOf(record.at(field.getValue()));
-            if (value.isTooLong() || (fields.isEmpty() && hasNoField(record))) {
+            if (value.isTooLong() || (value instanceof Value.Null && (hasNoField(record) || isPartial()))) {
                 String fault = value.isTooLong() ? "has over-long text for" : "has no field";
                 return new Reply.Failed(
                         Reply.Fault.KEY,
@@ -99,9 +121,15 @@ final class JsonReplies {
         if (place == null) {
             return OptionalLong.empty();
         }
-        return place.startsWith("/")
-                ? ChangeTimes.of(JsonValues.valueOf(record.at(place)))
-                : PauseHeaders.date(headers.firstValue(place).orElse(""));
+        if (place.startsWith("/")) {
+            return ChangeTimes.of(JsonValues.valueOf(record.at(place)));
+        }
+        // A header speaks of the whole response, and not of any one record in it.
+        Optional<String> header =
+                headers.firstValue(place).filter(any -> record.equals(root) && layout.batch() == null);
+        return header.isPresent()
+                ? PauseHeaders.date(header.get())
+                : ChangeTimes.of(JsonValues.valueOf(record.path(place)));
     }
 
     private boolean hasNoField(JsonNode record) {
@@ -109,35 +137,58 @@ final class JsonReplies {
                 .allMatch(pointer -> record.at(pointer).isMissingNode());
     }
 
-    /** Whether the way to a field ends at a null, as in <code>{"data": {"user": null}}</code>. */
-    private boolean endsInNull(String pointer) {
+    /** Whether the way to a field ends at a null or an empty list, as in <code>{"data": {"user": null}}</code>. */
+    private boolean endsInNothing(String pointer) {
         JsonPointer way = JsonPointer.compile(pointer);
         while (root.at(way).isMissingNode() && way.head() != null) {
             way = way.head();
         }
-        return root.at(way).isNull();
+        return root.at(way).isNull() || (root.at(way).isArray() && root.at(way).isEmpty());
     }
 
     private boolean hasErrors() {
-        return !root.path("errors").isEmpty();
+        return errors().findAny().isPresent()
+                || Stream.of("success", "ok")
+                        .anyMatch(flag -> BooleanNode.FALSE.equals(root.get(flag)) && isEnvelope());
     }
 
+    private Stream<JsonNode> errors() {
+        return Stream.of("errors", "error")
+                .filter(any -> isEnvelope())
+                .map(root::path)
+                .filter(JsonReplies::isSet)
+                .flatMap(errors -> errors.isArray() ? errors.valueStream() : Stream.of(errors));
+    }
+
+    /** A response with a field at its top is the record itself, whose members may have any names. */
+    private boolean isEnvelope() {
+        return layout.fields().values().stream()
+                .noneMatch(pointer ->
+                        pointer.lastIndexOf('/') == 0 && !root.at(pointer).isMissingNode());
+    }
+
+    /** A pointer under {@code not-found} takes the place of guessing from the errors. */
     private boolean saysNotFound() {
+        if (layout.notFound().stream().anyMatch(sign -> sign.startsWith("/"))) {
+            return root.isNull() || isMarkedNotFound();
+        }
         return root.isNull()
-                || isMarkedNotFound()
-                || (hasErrors()
-                        && root.path("errors")
-                                .valueStream()
-                                .allMatch(error ->
-                                        ABSENCE.matcher(error.toString()).find()));
+                || (errors().findAny().isPresent()
+                        && errors().allMatch(error -> ERROR_PARTS.stream()
+                                .anyMatch(part ->
+                                        ABSENCE.matcher(error.at(part).asText()).matches())));
     }
 
     private boolean isMarkedNotFound() {
         return layout.notFound().stream()
                 .filter(sign -> sign.startsWith("/"))
                 .map(root::at)
-                .anyMatch(mark -> mark.isContainerNode()
-                        ? !mark.isEmpty()
-                        : !Set.of("", "false").contains(mark.asText("")));
+                .anyMatch(JsonReplies::isSet);
+    }
+
+    private static boolean isSet(JsonNode mark) {
+        return mark.isContainerNode()
+                ? !mark.isEmpty()
+                : !Set.of("", "false", "0").contains(mark.asText(""));
     }
 }

@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -18,9 +19,7 @@ final class Listing implements Purpose {
     private final Set<Integer> seenPages = new HashSet<>();
 
     Listing(JsonLayout layout, JsonLayout.Records place, Service.Loader loader) {
-        // A header speaks of the whole list, and not of any one record.
-        String changedAt = layout.changedAt() != null && layout.changedAt().startsWith("/") ? layout.changedAt() : null;
-        this.layout = new JsonLayout(layout.fields(), null, List.of(), changedAt);
+        this.layout = layout;
         this.place = place;
         this.loader = loader;
     }
@@ -36,9 +35,9 @@ final class Listing implements Purpose {
     }
 
     @Override
-    public boolean take(Transport.Response response, boolean more) throws Setback {
+    public Optional<String> take(Transport.Response response) throws Setback {
         if (response.status() == 204) {
-            return false;
+            return Optional.empty();
         } else if (response.status() / 100 != 2) {
             throw new Setback(Reply.Fault.KEY, "the service answered HTTP " + response.status());
         }
@@ -46,7 +45,10 @@ final class Listing implements Purpose {
         Map<String, Reply.Found> found = new LinkedHashMap<>();
         Reply.Failed failure = null;
         for (Map.Entry<String, JsonNode> record : page.records(place).entrySet()) {
-            Reply reply = page.reply(record.getValue());
+            // A list may give less of a record than a look-up would, so an absent field need not be null.
+            Reply reply = page.lacking(record.getValue())
+                    .<Reply>map(field -> new Reply.Failed(Reply.Fault.KEY, "its records have no field " + field))
+                    .orElseGet(() -> page.reply(record.getValue()));
             if (reply instanceof Reply.Found fields) {
                 found.put(record.getKey(), fields);
             } else if (reply instanceof Reply.Failed failed) {
@@ -57,9 +59,9 @@ final class Listing implements Purpose {
             throw new Setback(failure.fault(), failure.reason());
         }
         // Links that lead in a circle come back to the same keys.
-        return loader.take(found)
-                && more
-                && seenPages.add(List.copyOf(found.keySet()).hashCode());
+        boolean goOn =
+                loader.take(found) && seenPages.add(List.copyOf(found.keySet()).hashCode());
+        return page.nextPage(place).filter(link -> goOn);
     }
 
     @Override

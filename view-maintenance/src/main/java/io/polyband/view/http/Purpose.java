@@ -3,6 +3,7 @@ package io.polyband.view.http;
 import io.polyband.view.lookup.Reply;
 import io.polyband.view.lookup.Service;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a request is for, through its redirects and pages. */
@@ -15,10 +16,9 @@ interface Purpose {
     /**
      * Takes a response that is no redirect, no refusal and no server's error.
      *
-     * @param more whether it links to a next page
-     * @return whether that page is wanted
+     * @return the address of the next page, if there is one and it is wanted
      */
-    boolean take(Transport.Response response, boolean more) throws Setback;
+    Optional<String> take(Transport.Response response) throws Setback;
 
     /** How it has ended. */
     Service.Outcome outcome(Reply.@Nullable Failed failure, Service.Pause pause);

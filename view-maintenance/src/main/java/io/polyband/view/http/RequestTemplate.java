@@ -19,7 +19,8 @@ final class RequestTemplate {
     private static final Pattern GAP_AFTER_HOST = Pattern.compile("(?i)https?://[^/?#{}]+([/?][^#]*)?");
     private static final Pattern DOT_SEGMENT = Pattern.compile("/\\.\\.?(/|$)");
     private static final Pattern WHOLE_NUMBER = Pattern.compile("0|-?[1-9]\\d*");
-    private static final Pattern ENDS_QUOTATION = Pattern.compile("[\"\\\\\\p{Cntrl}]");
+    private static final Pattern ONE_WORD = Pattern.compile("[\\p{L}\\p{N}_.@-]+");
+    private static final Pattern SYNTAX = Pattern.compile("[\\s'\"(){}\\[\\]=]");
     private static final String STRING = "\"(?:[^\"\\\\]++|\\\\.)*+\"";
 
     private final String url;
@@ -30,8 +31,8 @@ final class RequestTemplate {
     /** In the body: a list that holds only the gap for several keys, or else a string or a bare gap. */
     private final Pattern parts;
 
-    /** Whether a gap is in a string that has quotes of its own, as a GraphQL query may. */
-    private final boolean quotedTwice;
+    /** Whether a gap is in a text with a syntax of its own, such as GraphQL or SQL, which escaping for JSON does not protect. */
+    private final boolean inQuery;
 
     /** It throws an {@link IllegalArgumentException} that quotes neither template, since they may hold secrets. */
     RequestTemplate(String url, @Nullable String body, boolean batched) {
@@ -41,10 +42,13 @@ final class RequestTemplate {
         gap = batched ? "{keys}" : "{key}";
         parts = Pattern.compile("\\[\\s*+(?<listed>\"\\{keys}\"|\\{keys})\\s*+]|" + STRING + "|" + Pattern.quote(gap));
         String json = Objects.requireNonNullElse(body, "");
-        quotedTwice = parts.matcher(json)
+        inQuery = parts.matcher(json)
                 .results()
                 .map(MatchResult::group)
-                .anyMatch(part -> part.contains(gap) && part.contains("\\\""));
+                .anyMatch(part -> part.contains(gap)
+                        && part.startsWith("\"")
+                        && SYNTAX.matcher(part.substring(1, part.length() - 1).replace(gap, ""))
+                                .find());
         if (!url.contains(gap) && !json.contains(gap)) {
             String place = body == null ? "the url needs " : "the url or the body needs ";
             throw new IllegalArgumentException(
@@ -69,8 +73,8 @@ final class RequestTemplate {
         if (key.isEmpty() || DOT_SEGMENT.matcher(uri(List.of(key)).getRawPath()).find()) {
             return "a key that is empty or only dots would change the url's path";
         }
-        if (quotedTwice && ENDS_QUOTATION.matcher(key).find()) {
-            return "a key with a quote, a backslash or a line break would change the quoted text in the body";
+        if (inQuery && (!ONE_WORD.matcher(key).matches() || key.contains("--"))) {
+            return "a key that is not one word could change the query in the body; pass it in a member of its own";
         }
         boolean joined = url.contains(gap)
                 || (body != null && fill(body, List.of("a", "b")).contains("a,b"));

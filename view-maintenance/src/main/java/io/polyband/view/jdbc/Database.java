@@ -95,7 +95,7 @@ public final class Database implements AutoCloseable {
     /** Does some work in a read-only transaction. */
     <T> T read(Work<T> work) throws SQLException {
         try (Connection connection = pool.getConnection();
-                Rollback unused = connection::rollback) {
+                Rollback unused = isPostgresql() ? connection::rollback : () -> {}) {
             return work.on(connection);
         }
     }
@@ -119,7 +119,8 @@ public final class Database implements AutoCloseable {
         config.setUsername(endpoint.user());
         config.setPassword(endpoint.password());
         config.setReadOnly(true);
-        config.setAutoCommit(false);
+        // Another driver may have no transactions.
+        config.setAutoCommit(!isPostgresql());
         config.setMaximumPoolSize(concurrency);
         config.setMinimumIdle(0);
         config.setInitializationFailTimeout(-1);

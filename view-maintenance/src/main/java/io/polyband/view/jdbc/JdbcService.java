@@ -1,7 +1,5 @@
 package io.polyband.view.jdbc;
 
-import static java.util.Objects.requireNonNull;
-
 import io.polyband.view.field.Value;
 import io.polyband.view.lookup.Daemons;
 import io.polyband.view.lookup.Question;
@@ -14,27 +12,30 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
 import java.time.Duration;
-import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Looks keys up in a database, each in a read-only transaction. The key is bound to each {@code ?} of the query. */
 public final class JdbcService implements Service {
     private static final int PRELOAD_ROWS = 1_000;
+    private static final Pattern COMPARED_WITH_KEY = Pattern.compile("(?<![\\w:])(\\w+)\"?\\s*=\\s*\\?");
 
     private final JdbcEndpoint endpoint;
     private final RowLayout layout;
     private final int concurrency;
     private final Database database;
-    private final Cells cells;
+    private final ColumnValues cells;
     private final ExecutorService threads;
     private volatile int parameters = -1;
 
@@ -48,7 +49,7 @@ public final class JdbcService implements Service {
         this.layout = layout;
         this.concurrency = concurrency;
         database = new Database(endpoint, timeout, concurrency);
-        cells = new Cells(layout.asJson(), database.isPostgresql());
+        cells = new ColumnValues(layout.asJson(), database.isPostgresql());
         threads = Executors.newFixedThreadPool(concurrency, Daemons.named("view-jdbc"));
     }
 
@@ -134,18 +135,21 @@ public final class JdbcService implements Service {
         try (java.sql.Statement statement = database.statement(connection);
                 ResultSet rows = statement.executeQuery(preload.query())) {
             Map<String, Integer> columns = labels(rows.getMetaData());
-            Integer keyColumn =
-                    preload.key() == null ? (Integer) firstBeside(fields, columns) : columns.get(preload.key());
+            Integer keyColumn = preload.key() == null ? keyAmong(columns, fields) : columns.get(preload.key());
             if (keyColumn == null) {
-                return Optional.of(lacking(requireNonNull(preload.key()), columns));
+                return Optional.of(new Reply.Failed(
+                        Reply.Fault.KEY, "name the key's column with 'key', as one of " + columns.keySet()));
             }
+            Set<String> seen = new HashSet<>();
             Map<String, Reply.Found> found = new LinkedHashMap<>();
             Reply.Failed failure = null;
             boolean any = false;
             while (rows.next()) {
                 String key = rows.getString(keyColumn);
                 Reply reply = read(rows, columns, fields, connection);
-                if (key != null && reply instanceof Reply.Found row) {
+                if (key != null && !seen.add(key)) {
+                    return Optional.of(new Reply.Failed(Reply.Fault.KEY, "the query gave more than one row for a key"));
+                } else if (key != null && reply instanceof Reply.Found row) {
                     found.put(
                             rows.getMetaData().getColumnType(keyColumn) == Types.CHAR ? key.stripTrailing() : key, row);
                     any = true;
@@ -164,12 +168,22 @@ public final class JdbcService implements Service {
         }
     }
 
-    private int firstBeside(Map<String, String> fields, Map<String, Integer> columns) {
+    /** The column that the look-up compares with its key, or else the only one that is no field. */
+    private @Nullable Integer keyAmong(Map<String, Integer> columns, Map<String, String> fields) {
+        List<String> compared = COMPARED_WITH_KEY
+                .matcher(endpoint.query())
+                .results()
+                .map(match -> match.group(1))
+                .distinct()
+                .toList();
+        if (compared.size() == 1 && columns.containsKey(compared.get(0))) {
+            return columns.get(compared.get(0));
+        }
         Map<String, Integer> others = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         others.putAll(columns);
         fields.values().forEach(others::remove);
         Optional.ofNullable(layout.changedAt()).ifPresent(others::remove);
-        return others.values().stream().min(Comparator.naturalOrder()).orElse(1);
+        return others.size() == 1 ? others.values().iterator().next() : null;
     }
 
     private static Map<String, Integer> labels(ResultSetMetaData columns) throws SQLException {

@@ -16,6 +16,6 @@ public record RowLayout(
         @Nullable String changedAt,
         boolean asJson,
         @Nullable Preload preload) {
-    /** Without a name, the key's column is the first that is not a field. */
+    /** Without the name of the key's column, the look-up's query must show it. */
     public record Preload(String query, @Nullable String key) {}
 }

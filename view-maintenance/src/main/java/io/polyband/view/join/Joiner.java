@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Decides when each event goes out, and with which fields. It neither reads a clock nor keeps the fields. Not thread-safe.
  *
  * <p>A live event waits until its time is up. One from a backlog waits for {@link Word} of its key, which comes as soon as the
- * service has gone without an answer for that long. Until the view is ready, every event waits.
+ * service has gone without an answer for that long. Until the view is ready, every miss waits.
  *
  * @param <V> a key's fields, in whatever form the host joins them
  */
@@ -36,6 +36,9 @@ public final class Joiner<V> {
 
     /** For each lane, the last turn of which a memo has been forgotten. Such a turn's events may hear no word. */
     private final long[] forgotten = new long[Lanes.FIRST.count()];
+
+    /** Whether the host's fields are known to be the view's. Any {@link Word.Reset} comes before all other word. */
+    private boolean trusted;
 
     private boolean ready;
 
@@ -79,7 +82,7 @@ public final class Joiner<V> {
 
     /** Takes an event, with the turn in which its lane has asked for its key. */
     public void take(KeyedEvent event, long turn, long now) {
-        V fields = ready ? host.fields(event.key()) : null;
+        V fields = ready || (trusted && room.of(event.key()).isEmpty()) ? host.fields(event.key()) : null;
         if (fields != null) {
             host.send(event, fields);
             return;
@@ -110,12 +113,13 @@ public final class Joiner<V> {
     }
 
     public void hear(Word word, long now) {
+        trusted |= !(word instanceof Word.Reset);
         if (word instanceof Word.Known known) {
             host.store(known.key(), known.replica());
             memos.remove(known.key());
             room.release(
                     known.key(),
-                    guest -> ready,
+                    guest -> true,
                     guest -> host.send(guest.event, requireNonNull(host.fields(known.key()))));
         } else if (word instanceof Word.Evicted evicted) {
             V fields = host.fields(evicted.key());
@@ -186,9 +190,9 @@ public final class Joiner<V> {
         return room.all().size();
     }
 
-    /** Whether no more of a backlog should be read for now. */
-    public boolean isCrowded() {
-        return room.isCrowded();
+    /** Whether no more of a backlog should be read for now, by one of so many joiners. */
+    public boolean isCrowded(int joiners) {
+        return room.isCrowded(joiners);
     }
 
     /** The end of the first window that has a waiting event. */

@@ -140,8 +140,10 @@ final class WaitingRoom {
         release(last.event.key(), guest -> guest.number <= last.number, out);
     }
 
-    boolean isCrowded() {
-        return patientEvents >= MOST_EVENTS / BACKLOG_SHARE || patientBytes >= MOST_BYTES / BACKLOG_SHARE;
+    /** All rooms together are to hold no more of a backlog than one could. */
+    boolean isCrowded(int rooms) {
+        return patientEvents >= MOST_EVENTS / Math.max(BACKLOG_SHARE, rooms)
+                || patientBytes >= MOST_BYTES / BACKLOG_SHARE;
     }
 
     /** The end of the first window that has a waiting event. */

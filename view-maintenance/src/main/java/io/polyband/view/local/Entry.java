@@ -17,6 +17,9 @@ public final class Entry {
     /** A key's rate of events is averaged over about this many windows' lengths. */
     private static final double ACTIVITY_SPAN = 8;
 
+    /** Events need the rate itself, and not only whether the key is there, and a rare key's takes long to show. */
+    private static final double EVENTS_ACTIVITY_SPAN = 32;
+
     /** A new key is taken to have been quiet before, which spreads its events over this many windows' lengths. */
     private static final double NEWCOMER_SPAN = 3;
 
@@ -68,11 +71,13 @@ public final class Entry {
     }
 
     /** Notes that the key is a candidate in this window. */
-    void see(KeyCount count, long end, SlidingWindows windows) {
+    void see(KeyCount count, long end, ViewSpec spec) {
+        SlidingWindows windows = spec.windows();
         if (end <= seenAt) {
             return;
         }
-        double span = ACTIVITY_SPAN * Math.max(1, windows.slides(windows.size()));
+        double span = (spec.use() == ViewSpec.Use.WINDOWS ? ACTIVITY_SPAN : EVENTS_ACTIVITY_SPAN)
+                * Math.max(1, windows.slides(windows.size()));
         double kept = Math.exp(-windows.slides(end - seenAt) / span);
         events = kept * events + count.fresh();
         slides = kept * slides + (1 - kept) * span;

@@ -29,6 +29,9 @@ public final class LocalView {
     /** A key that the service does not know is left alone for this many slides, then twice as many, and so on. */
     private static final int NOT_FOUND_SLIDES = 4;
 
+    /** A change time that is further ahead than this is in another zone than it says. */
+    private static final long CLOCK_SKEW_MILLIS = 5_000;
+
     private static final int MAX_DOUBLINGS = 4;
     private static final long MAX_REST_MILLIS = Duration.ofHours(6).toMillis();
 
@@ -81,7 +84,7 @@ public final class LocalView {
                 entry = Entry.first(count, end, spec.windows());
             } else {
                 boolean aged = doublings(entry, entry.seenAt) != doublings(entry, end);
-                entry.see(count, end, spec.windows());
+                entry.see(count, end, spec);
                 entries.update(count.key(), entry);
                 if (aged && entry.fields != null) {
                     changed.accept(count.key());
@@ -135,7 +138,8 @@ public final class LocalView {
         if (evicted != null) {
             changed.accept(evicted);
         }
-        if (!(reply instanceof Reply.Failed)) {
+        // After a failure too, as the last evaluation's entry may have brought back a key that was evicted.
+        if (!(reply instanceof Reply.Failed) || entry.fields != null) {
             changed.accept(key);
         }
         return settled;
@@ -156,7 +160,14 @@ public final class LocalView {
         KeyCount count = new KeyCount(key, Math.max(1, entry.lastCount), 0, windowEnd);
         Prospect prospect =
                 new Prospect(count, entry, new Prospect.Moment(spec, estimator, windowEnd, entry.fetchedAt));
-        return new Replica(entry.fields, entry.fetchedAt, Decay.of(prospect::riskAtAge));
+        return new Replica(
+                entry.fields,
+                entry.fetchedAt,
+                Decay.of(
+                        prospect::riskAtAge,
+                        prospect.regularity() > 0.5
+                                ? OptionalDouble.of(prospect.expiry().first())
+                                : OptionalDouble.empty()));
     }
 
     /** Where a key stands for an event that needs its fields. */
@@ -194,7 +205,7 @@ public final class LocalView {
         // A time that stands still while the fields move does not tell when they changed.
         boolean belied =
                 entry.fields != null && changedAt.equals(entry.version.changedAt()) && !fields.equals(entry.fields);
-        OptionalDouble changedAgo = changedAt.isEmpty() || belied
+        OptionalDouble changedAgo = changedAt.isEmpty() || belied || changedAt.getAsLong() > at + CLOCK_SKEW_MILLIS
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(spec.windows().slides(Math.max(0, at - changedAt.getAsLong())));
         if (entry.fields == null) {

@@ -81,10 +81,14 @@ final class Prospect implements Candidate {
     }
 
     @Override
+    public boolean servesEvents() {
+        return moment.spec().use() != ViewSpec.Use.WINDOWS;
+    }
+
+    @Override
     public double presence(double slides) {
-        if (moment.spec().use() != ViewSpec.Use.WINDOWS) {
-            // The window's own events have gone out.
-            return slides == 0 ? 0 : entry.activity();
+        if (servesEvents()) {
+            return entry.activity();
         }
         double open = Math.min(slides, windows().slides(windows().size()));
         return slides <= stay() ? 1 : -Math.expm1(-entry.activity() * open);
@@ -103,7 +107,7 @@ final class Prospect implements Candidate {
 
     /** How many answers depend on the key: its row, or its events. */
     double weight() {
-        return moment.spec().use() == ViewSpec.Use.WINDOWS ? 1 : count.count();
+        return servesEvents() ? count.count() : 1;
     }
 
     private Gap sinceLookup() {

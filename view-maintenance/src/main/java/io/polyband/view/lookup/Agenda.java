@@ -66,12 +66,15 @@ final class Agenda {
     }
 
     /** The errands for the next request, up to so many. They stay here until they are {@linkplain #start started}. */
-    List<Errand> next(int most, Predicate<String> busy) {
+    List<Errand> next(int most, Predicate<String> busy, boolean refreshes) {
         List<Errand> batch = new ArrayList<>();
         int size = most;
         Set<String> keys = new HashSet<>();
         for (Map<String, Errand> queue : waiting.values()) {
             for (Errand errand : queue.values()) {
+                if (errand.urgency == Errand.Urgency.REFRESH && !refreshes) {
+                    break;
+                }
                 int own = suspects.getOrDefault(errand.key(), most);
                 if (!busy.test(errand.key()) && (batch.isEmpty() || own == size) && keys.add(errand.key())) {
                     size = own;
@@ -90,9 +93,9 @@ final class Agenda {
         errand.start(now);
     }
 
-    /** The service has answered a request that took this long. */
-    void answered(long millis, long now) {
-        answeredAt = now;
+    /** The service has answered a request that took this long. A backlog that live misses crowd out is not moving. */
+    void answered(List<Errand> errands, long millis, long now) {
+        answeredAt = errands.stream().allMatch(errand -> errand.urgency == Errand.Urgency.LIVE) ? answeredAt : now;
         latency += ((double) millis - latency) / 8;
     }
 

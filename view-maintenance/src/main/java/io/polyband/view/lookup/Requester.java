@@ -50,6 +50,10 @@ public final class Requester implements AutoCloseable {
     private final List<Round> sealed = new ArrayList<>();
     private @Nullable ScheduledFuture<?> alarm;
     private int underWay;
+
+    /** Once there are misses, refreshes leave half of the concurrent requests to them. */
+    private int keptForMisses;
+
     private boolean stopped;
 
     /** Why the last request failed, if that was after its deadline. A slow refusal looks like mere slowness until then. */
@@ -112,7 +116,8 @@ public final class Requester implements AutoCloseable {
         return request.isPresent();
     }
 
-    /** Looks up a key that events are waiting for, ahead of any refresh. The listener hears a reply, or that it was given up. */
+    /** Looks up a key that events are waiting for, ahead of any refresh. The listener hears a reply, or that it was given up.
+     * A live miss takes the place of a backlog's. */
     public void miss(Round round, String key, long waitMillis, boolean backlog) {
         long now = clock.getAsLong();
         Errand errand = new Errand(
@@ -122,7 +127,13 @@ public final class Requester implements AutoCloseable {
                 now,
                 now + waitMillis);
         errand.notBefore = now + Math.min(LINGER_MILLIS, waitMillis / 10);
-        run(() -> admit(errand));
+        run(() -> {
+            keptForMisses = service.concurrency() / 2;
+            agenda.waitingFor(key).stream()
+                    .filter(slower -> slower.urgency == Errand.Urgency.BACKLOG)
+                    .forEach(slower -> agenda.end(slower, null));
+            admit(errand);
+        });
     }
 
     /**
@@ -192,7 +203,8 @@ public final class Requester implements AutoCloseable {
             long now = clock.getAsLong();
             long permit = throttle.nextPermit(now);
             dropLateFollowUps(permit, now);
-            List<Errand> next = agenda.next(service.keysPerRequest(), busy::contains);
+            List<Errand> next = agenda.next(
+                    service.keysPerRequest(), busy::contains, underWay < service.concurrency() - keptForMisses);
             if (dropHopeless(next, permit, now)) {
                 continue;
             }
@@ -282,7 +294,7 @@ public final class Requester implements AutoCloseable {
                     replies.byKey().values().iterator().next() instanceof Reply.Failed failed ? failed : null;
             throttle.ended(outcome.pause(), failure, now);
             if (failure == null || failure.fault() == Reply.Fault.KEY) {
-                agenda.answered(now - sentAt, now);
+                agenda.answered(flight.errands(), now - sentAt, now);
             }
             retryOrSettle(flight.errands(), replies.byKey(), now);
         }

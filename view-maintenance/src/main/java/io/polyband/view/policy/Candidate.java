@@ -35,6 +35,9 @@ public interface Candidate {
     /** The chance that an answer from a look-up made now is wrong this much later. */
     double riskAfterLookup(double slides);
 
+    /** Whether the fields serve the events still to come, and not this window's row. */
+    boolean servesEvents();
+
     /** The key's expected answers in the evaluation this much later: its chance to be in the window, or its events. */
     double presence(double slides);
 }

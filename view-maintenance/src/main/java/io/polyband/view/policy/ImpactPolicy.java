@@ -30,7 +30,10 @@ final class ImpactPolicy implements LookupPolicy {
 
     @Override
     public double priority(Candidate candidate) {
-        double evaluations = candidate.presence(0);
+        if (candidate.servesEvents()) {
+            return forEvents(candidate);
+        }
+        double evaluations = 1;
         for (int span = 0; span < DISCOUNTS.length; span++) {
             double middle = middle(span);
             double stillRight = 1 - candidate.riskAfterLookup(middle);
@@ -40,5 +43,15 @@ final class ImpactPolicy implements LookupPolicy {
         double halfRipe = HALF_RIPE_SLIDES + candidate.regularity() * (HALF_RIPE_ON_SCHEDULE - HALF_RIPE_SLIDES);
         double ripeness = candidate.fields() == null ? 1 : candidate.age() / (candidate.age() + halfRipe);
         return candidate.risk() * evaluations * ripeness;
+    }
+
+    /**
+     * A key's next look-up will be about as far ahead as its last is behind, so a new value serves for that long. Counting half
+     * of it makes this Whittle's index: what is gained by looking now and not a little later.
+     */
+    private static double forEvents(Candidate candidate) {
+        double horizon = candidate.fields() == null ? SPAN_ENDS[SPAN_ENDS.length - 1] : candidate.age();
+        double stillRight = 1 - candidate.riskAfterLookup(horizon / 3);
+        return candidate.risk() * candidate.presence(horizon) * stillRight * horizon / 2;
     }
 }

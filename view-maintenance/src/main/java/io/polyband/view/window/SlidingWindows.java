@@ -23,7 +23,7 @@ public record SlidingWindows(long size, long slide) {
 
     /** The start of the pane that holds this time. All times of a pane are in the same windows. */
     public long paneOf(long time) {
-        return Math.max(endAfter(time), exitOf(time) - size) - slide;
+        return (size == slide ? endAfter(time) : Math.max(endAfter(time), exitOf(time) - size)) - slide;
     }
 
     /**

@@ -71,13 +71,67 @@ class RealApisTest {
         assertThat(bodies).containsExactly("POST application/json " + sent);
     }
 
-    @Test
-    void aKeyCannotEndTheQuotesOfAGraphQlQuery() {
-        start(new HttpEndpoint(
-                server.url(), "{\"query\": \"{user(id: \\\"{key}\\\") {n}}\"}", Map.of(), null, PLAIN, null));
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"{user(id: \\\"{key}\\\") {n}}", "{user(id: {key}) {n}}", "select n from t where id = '{key}'"})
+    void aKeyCannotChangeAQueryInTheBody(String query) {
+        server.answer(200, BODY);
+        start(new HttpEndpoint(server.url(), "{\"query\": \"" + query + "\"}", Map.of(), null, PLAIN, null));
 
-        assertThat(client.failure("a\") {secret} x(id: \"")).contains("would change the quoted text");
+        assertThat(List.of("a\"", "1) {secret}", "x' or '1'='1"))
+                .allSatisfy(key -> assertThat(client.failure(key)).contains("could change the query"));
         assertThat(server.requests()).isEmpty();
+        assertThat(client.ask("åse.b@x-1")).isInstanceOf(Reply.Found.class);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        Failed   | {"errors": [{"message": "getaddrinfo ENOTFOUND users-db"}]}
+        Failed   | {"errors": [{"message": "PersistedQueryNotFound"}], "data": null}
+        Failed   | {"data": null, "error": "upstream timeout"}
+        Failed   | {"data": null, "success": false}
+        Failed   | {"data": [{"n": 1, "plan": null}], "errors": [{"message": "timeout"}]}
+        NotFound | {"data": null, "errors": [{"type": "NOT_FOUND"}]}
+        NotFound | {"data": []}
+        Found    | {"data": [{"n": 1, "plan": null}], "errors": [], "error": null}
+        """)
+    void anErrorIsNeitherAnAbsenceNorANull(String kind, String body) {
+        server.answer(200, body);
+        start(new JsonLayout(Map.of("n", "/data/0/n", "tier", "/data/0/plan/tier"), null, List.of(), null));
+
+        assertThat(client.ask("a").getClass().getSimpleName()).isEqualTo(kind);
+    }
+
+    @Test
+    void aTokenThatIsStillValidOutlivesAFailedRenewal() {
+        startWithOAuth(", \"expires_in\": 10");
+        client.ask("a");
+        issuer.answer(503, "");
+
+        await().atMost(Client.PATIENT)
+                .until(() -> client.ask("a") != null && issuer.requests().size() == 2);
+        assertThat(client.replies.get("a")).isInstanceOf(Reply.Found.class);
+    }
+
+    @Test
+    void aPreloadMayBePagedInItsBodyAndLeavesOutWhatItHasOnlyInPart() throws InterruptedException {
+        server.handle(exchange -> LoopbackServer.respond(
+                exchange,
+                200,
+                exchange.getRequestURI().getQuery() == null
+                        ? "{\"d\": {\"a\": {\"n\": 1, \"m\": 2}, \"b\": {\"m\": 2}}, \"more\": \"?2\"}"
+                        : "{\"d\": {\"c\": {\"n\": 1, \"m\": null}}}"));
+        JsonLayout layout = new JsonLayout(Map.of("n", "/n", "m", "/m"), null, List.of(), null);
+        start(new HttpEndpoint(
+                server.url() + "/{key}",
+                null,
+                Map.of(),
+                null,
+                layout,
+                new HttpEndpoint.Preload(server.url() + "/all", new JsonLayout.Records("/d", null, "/more"))));
+
+        assertThat(client.preload()).isEmpty();
+        assertThat(client.replies).containsOnlyKeys("a", "c");
     }
 
     @Test
@@ -160,9 +214,17 @@ class RealApisTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/at", "X-Changed", "X-Seconds"})
+    @ValueSource(strings = {"/at", "at", "X-Changed", "X-Seconds", "X-Offset"})
     void theChangeTimeComesFromAFieldOrAHeader(String place) {
-        server.answer(200, BODY, "X-Changed", LONG_AGO, "X-Seconds", "1736154000");
+        server.answer(
+                200,
+                BODY,
+                "X-Changed",
+                LONG_AGO,
+                "X-Seconds",
+                "1736154000",
+                "X-Offset",
+                "2025-01-06 10:00:00.000+0100");
         start(new JsonLayout(PLAIN.fields(), null, List.of(), place));
 
         assertThat(client.ask("a"))
@@ -198,7 +260,7 @@ class RealApisTest {
                 Map.of(),
                 null,
                 PLAIN,
-                new HttpEndpoint.Preload(server.url() + "/all?a", new JsonLayout.Records("/data", "/id"))));
+                new HttpEndpoint.Preload(server.url() + "/all?a", new JsonLayout.Records("/data", "/id", null))));
 
         assertThat(client.preload()).isEmpty();
         assertThat(client.replies).isEqualTo(Map.of("a", new Reply.Found(FIELDS), "b", new Reply.Found(FIELDS)));

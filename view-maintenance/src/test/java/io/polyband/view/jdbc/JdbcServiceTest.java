@@ -189,6 +189,17 @@ class JdbcServiceTest {
     }
 
     @Test
+    void aPreloadTakesItsKeyFromTheColumnThatTheLookUpUsesAndRefusesTwoRowsForOne() throws InterruptedException {
+        start(
+                endpoint(database.url(), "select * from users where name = ?"),
+                new RowLayout(Map.of(), null, false, new RowLayout.Preload("select * from users", null)),
+                20);
+
+        assertThat(client.preload()).contains("the query gave more than one row for a key");
+        assertThat(client.replies).isEmpty();
+    }
+
+    @Test
     void behindPgBouncerLookUpsWorkAndOthersCanStillWrite(@TempDir Path folder) throws IOException, SQLException {
         try (LocalPgBouncer pooler = new LocalPgBouncer(database, folder);
                 Connection other =

@@ -73,7 +73,7 @@ class JoinerTest implements Joiner.Host<String> {
     void aBacklogWaitsForWordAndIsHeldBackLongBeforeTheRoomOverflows() {
         ready();
         for (int i = 0; i < WaitingRoom.MOST_EVENTS; i++) {
-            assertThat(joiner.isCrowded()).isEqualTo(i >= 10_000);
+            assertThat(joiner.isCrowded(2)).isEqualTo(i >= 10_000);
             joiner.take(event("k" + i, 0, true), 1, 0);
         }
         joiner.advance(100 * WAIT);
@@ -99,13 +99,15 @@ class JoinerTest implements Joiner.Host<String> {
         joiner.restore(event("a", 1, false), 0);
         joiner.take(event("old", 2, true), 1, 0);
         joiner.hear(new Word.Reset(0), 0);
-        joiner.hear(known("old"), 0);
         joiner.advance(10 * WAIT);
         assertThat(sent).isEmpty();
+        joiner.hear(known("old"), 0);
+        joiner.take(event("old", 3, false), 1, 0);
+        assertThat(sent).containsExactly("old2 found", "old3 found");
 
         joiner.hear(new Word.Ready(0), 10 * WAIT);
         joiner.advance(11 * WAIT - 1);
-        assertThat(sent).containsExactly("old2 found");
+        assertThat(sent).hasSize(2);
 
         joiner.advance(11 * WAIT);
         assertThat(sent).endsWith("a1 the service did not answer within the wait");

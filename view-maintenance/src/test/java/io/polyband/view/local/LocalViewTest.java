@@ -20,6 +20,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -215,6 +216,38 @@ class LocalViewTest {
                 .isLessThan(first.confidenceAt(2 * SLIDE, windows))
                 .isLessThan(view.replica("a").confidenceAt(20 * SLIDE, windows));
         assertThat(outdated).contains("a");
+    }
+
+    @Test
+    void aReplicasConfidenceDropsWhenItsScheduleSaysSo() {
+        view = view("count > 0", 2, 100);
+        long period = 17 * SLIDE;
+        for (int change = 1; change <= 9; change++) {
+            view.accept(
+                    "a",
+                    new Reply.Found(
+                            Map.of("value", Value.of(change)), Reply.Version.of(OptionalLong.of(change * period))),
+                    change * period + (change == 3 ? 12 * SLIDE : 0));
+        }
+        SlidingWindows windows = new SlidingWindows(4 * SLIDE, SLIDE);
+
+        assertThat(view.replica("a").confidenceAt(10 * period - SLIDE, windows)).isGreaterThan(0.85);
+        assertThat(view.replica("a").confidenceAt(10 * period + SLIDE, windows)).isLessThan(0.1);
+    }
+
+    @Test
+    void anEvictedKeyThatComesBackWithAFailureIsHandedToTheJoinsAgain() {
+        view = view("value > 10", 2, 1);
+        view.accept("a", found(20), SLIDE);
+        begin(2, "a");
+        view.accept("b", found(20), 2 * SLIDE);
+        Set<String> outdated = new HashSet<>();
+        view.watch(outdated::add);
+
+        view.accept("a", BROKEN, 2 * SLIDE);
+
+        assertThat(view.has("a")).isTrue();
+        assertThat(outdated).containsExactlyInAnyOrder("a", "b");
     }
 
     private List<Integer> windowsInWhichAsked(Reply reply) {

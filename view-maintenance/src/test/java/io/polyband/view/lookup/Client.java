@@ -41,7 +41,7 @@ public final class Client implements Requester.Listener, AutoCloseable {
     }
 
     public static JsonLayout.Batch batch(int size, String records, String key) {
-        return new JsonLayout.Batch(size, new JsonLayout.Records(records, key));
+        return new JsonLayout.Batch(size, new JsonLayout.Records(records, key, null));
     }
 
     /** Asks for the keys, each with the reply that it last had. */

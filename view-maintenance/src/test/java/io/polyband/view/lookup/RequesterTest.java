@@ -207,6 +207,29 @@ class RequesterTest {
     }
 
     @Test
+    void refreshesLeaveRoomForMissesAndALiveMissOvertakesABacklog() {
+        server.handle(exchange -> {
+            if (exchange.getRequestURI().getPath().startsWith("/m")) {
+                LoopbackServer.respond(exchange, 200, BODY);
+            }
+        });
+        start(RateLimiter.unlimited());
+        Round round = new Round(100, 0);
+        client.requester.miss(round, "m1", 30_000, false);
+        client.end(
+                new Round(100, 0),
+                SHORT,
+                IntStream.range(0, 20).mapToObj(key -> "r" + key).toArray(String[]::new));
+        client.requester.miss(round, "m2", 30_000, true);
+        client.requester.miss(round, "m2", 30_000, false);
+
+        assertThat(client.end(round, Client.PATIENT).failed()).isZero();
+        assertThat(server.requests())
+                .filteredOn(seen -> seen.uri().getPath().startsWith("/r"))
+                .hasSizeLessThanOrEqualTo(4);
+    }
+
+    @Test
     void theMissesOfABacklogAreGivenUpWhenTheServiceHangs() {
         server.handle(exchange -> {});
         start(RateLimiter.unlimited());

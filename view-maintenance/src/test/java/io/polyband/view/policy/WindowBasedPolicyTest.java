@@ -42,6 +42,11 @@ class WindowBasedPolicyTest {
         }
 
         @Override
+        public boolean servesEvents() {
+            return false;
+        }
+
+        @Override
         public double regularity() {
             return Double.NaN;
         }

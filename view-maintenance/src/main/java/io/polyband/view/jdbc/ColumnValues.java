@@ -30,12 +30,12 @@ import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a database's values into fields. Thread-safe. */
-final class Cells {
+final class ColumnValues {
     private final boolean asJson;
     private final boolean postgresql;
     private volatile int moneyScale = -1;
 
-    Cells(boolean asJson, boolean postgresql) {
+    ColumnValues(boolean asJson, boolean postgresql) {
         this.asJson = asJson;
         this.postgresql = postgresql;
     }

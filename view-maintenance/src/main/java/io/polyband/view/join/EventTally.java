@@ -10,9 +10,9 @@ import java.io.IOException;
  * @param missing the events without fields
  * @param right the sum of all their confidences
  */
-public record Tally(long pane, long events, long missing, double right) {
-    public Tally plus(Tally other) {
-        return new Tally(pane, events + other.events, missing + other.missing, right + other.right);
+public record EventTally(long pane, long events, long missing, double right) {
+    public EventTally plus(EventTally other) {
+        return new EventTally(pane, events + other.events, missing + other.missing, right + other.right);
     }
 
     public void write(DataOutput out) throws IOException {
@@ -22,7 +22,7 @@ public record Tally(long pane, long events, long missing, double right) {
         out.writeDouble(right);
     }
 
-    public static Tally read(DataInput in) throws IOException {
-        return new Tally(in.readLong(), in.readLong(), in.readLong(), in.readDouble());
+    public static EventTally read(DataInput in) throws IOException {
+        return new EventTally(in.readLong(), in.readLong(), in.readLong(), in.readDouble());
     }
 }

@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a bearer token fresh. Thread-safe: requests that need a new token wait for one fetch. */
-final class Tokens {
+final class BearerTokens {
     private static final Pattern TOKEN = Pattern.compile("(?i)(?:bearer +)?([!-~]+)");
     private static final Pattern OAUTH_ERROR =
             Pattern.compile("(invalid|unauthorized|unsupported)_(request|client|grant|scope|grant_type)");
@@ -28,17 +28,18 @@ final class Tokens {
     /** A token is replaced after this share of its life. */
     private static final double USED_SHARE = 0.8;
 
-    /** Those who waited for a fetch that failed share its failure. */
+    /** Those who waited for a fetch that failed share its failure, unless the old token is still valid. */
     private static final long FAILURE_MILLIS = 50;
 
     private final Credentials credentials;
     private final Transport transport;
     private String token = "";
     private long usableUntil;
+    private long validUntil;
     private boolean proven;
     private @Nullable Setback failure;
 
-    Tokens(Credentials credentials, Transport transport) {
+    BearerTokens(Credentials credentials, Transport transport) {
         this.credentials = credentials;
         this.transport = transport;
     }
@@ -53,8 +54,9 @@ final class Tokens {
                 fetch((Credentials.OAuth) credentials, now);
                 failure = null;
             } catch (Setback setback) {
-                failure = setback;
-                usableUntil = System.currentTimeMillis() + FAILURE_MILLIS;
+                long failedAt = System.currentTimeMillis();
+                failure = failedAt < validUntil ? null : setback;
+                usableUntil = failedAt + Math.max(FAILURE_MILLIS, (validUntil - failedAt) / 4);
             }
         }
         if (failure != null) {
@@ -76,6 +78,7 @@ final class Tokens {
             return true;
         }
         usableUntil = 0;
+        validUntil = 0;
         return proven;
     }
 
@@ -119,6 +122,7 @@ final class Tokens {
         proven = false;
         double seconds = answer.path("expires_in").asDouble();
         usableUntil = seconds > 0 ? (long) (now + USED_SHARE * 1000 * seconds) : Long.MAX_VALUE;
+        validUntil = seconds > 0 ? (long) (now + 1000 * seconds) : Long.MAX_VALUE;
     }
 
     private static String checked(String text, String source) throws Setback {
