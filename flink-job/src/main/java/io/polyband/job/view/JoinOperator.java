@@ -47,9 +47,6 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
     /** The source forgets its holds when a reader joins, so they are repeated. */
     private static final long HOLD_AGAIN_MILLIS = 500;
 
-    /** The share of the wait that an event may spend here. The rest is for reading and sending it. */
-    private static final double WAIT_SHARE = 0.95;
-
     private final ViewSettings settings;
 
     private transient SlidingWindows windows;
@@ -81,10 +78,7 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
         waiting = new LaneList<>(this, context, "waiting", Stored.EVENT);
         prepared = new HeapCache<>(HEAP_BYTES);
         tallies = new Tallies(windows);
-        long wait = settings.onMiss() == null
-                ? 0
-                : (long) Math.ceil(WAIT_SHARE * (double) settings.onMiss().toMillis());
-        joiner = new Joiner<>(new Host(), windows, wait);
+        joiner = new Joiner<>(new Host(), windows, ViewParts.waitMillis(settings));
         waiting.restore(event -> joiner.restore(event, now()));
         closedUpTo = Long.MIN_VALUE;
         talliedUpTo = Long.MIN_VALUE;

@@ -69,7 +69,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
     /** No checkpoint passes while a job is drained, so it waits no longer for a backlog of misses. */
     private static final Duration LONGEST_DRAIN = Duration.ofMinutes(1);
 
-    /** The share of a deadline or a wait that look-ups may take. The rest is for joining and sending. */
+    /** The share of the deadline that look-ups may take. The rest is for joining and sending. */
     private static final double LOOKUP_SHARE = 0.95;
 
     private final ViewSettings settings;
@@ -229,7 +229,7 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
 
     private void lookUp(ViewInput.Wanted miss) {
         requireNonNull(requester)
-                .miss(roundOf(miss.windowEnd()), miss.key(), share(requireNonNull(settings.onMiss())), miss.backlog());
+                .miss(roundOf(miss.windowEnd()), miss.key(), ViewParts.waitMillis(settings), miss.backlog());
     }
 
     /** Each window is a mail of its own, so that a backlog of them lets checkpoints through. */
@@ -249,7 +249,8 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
                 .map(Stored.COUNT::decode)
                 .iterator();
         Evaluation evaluation = view.begin(window.end(), counts, now());
-        long deadline = window.closedAt() + share(settings.upkeep().deadline());
+        long deadline = window.closedAt()
+                + (long) (LOOKUP_SHARE * (double) settings.upkeep().deadline().toMillis());
         // No event waits for a refresh, so one that could not be made in time is not even chosen.
         boolean over = feed != null
                 && (now() >= deadline
@@ -315,10 +316,6 @@ final class ViewOperator extends AbstractStreamOperator<Outgoing>
         } catch (RejectedExecutionException stopping) {
             LOG.debug("View '{}' is stopping, and drops a reply.", settings.id());
         }
-    }
-
-    private static long share(Duration time) {
-        return (long) (LOOKUP_SHARE * (double) time.toMillis());
     }
 
     private static long now() {

@@ -35,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 public final class ViewParts {
     private static final Pattern CREDENTIAL = Pattern.compile("(?i)auth|key|token|secret|cookie");
 
+    private static final long TRANSIT_MILLIS = 200;
+
     private ViewParts() {}
 
     /** Checks all that the configuration's reader cannot, for a view that is to run in the job. It calls no service. */
@@ -90,6 +92,12 @@ public final class ViewParts {
     static RateLimiter limiter(ViewSettings view) {
         LookupSettings.RateLimit limit = lookup(view).rateLimit();
         return limit == null ? RateLimiter.unlimited() : new RateLimiter(limit.requests(), limit.span());
+    }
+
+    /** The milliseconds of an event's wait that are left once it has been read and before it must be sent; 0 if it does not wait. */
+    static long waitMillis(ViewSettings view) {
+        long wait = view.onMiss() == null ? 0 : view.onMiss().toMillis();
+        return wait - Math.min(wait / 4, Math.max(wait / 20, TRANSIT_MILLIS));
     }
 
     /** Whether refreshes must leave half of the rate limit to misses, which could not wait for it to come back. */
