@@ -51,6 +51,33 @@ class ReplayViewCommandTest {
     }
 
     @Test
+    void changeTimesLetTheViewLearnSchedules() throws IOException {
+        StringBuilder events = new StringBuilder("ts,key\n");
+        StringBuilder values = new StringBuilder("ts,item,value\n");
+        for (int minute = 0; minute < 200; minute++) {
+            for (int key = 0; key < 8; key++) {
+                events.append(60_000 * minute + ",k" + key + "\n");
+                values.append(60_000 * minute + ",k" + key + "," + (minute + 3 * key) / (9 + key) + "\n");
+            }
+        }
+        Files.writeString(folder.resolve("events.csv"), events);
+        Files.writeString(folder.resolve("values.csv"), values);
+        view("policy: impact");
+
+        replay("--preload", "--changed-at", "--summary", path("told.json"));
+        replay("--preload", "--policy", "lru", "--summary", path("lru.json"));
+
+        assertThat(accuracy("told.json")).isGreaterThan(accuracy("lru.json") + 0.15);
+    }
+
+    private double accuracy(String summary) throws IOException {
+        return new ObjectMapper()
+                .readTree(folder.resolve(summary).toFile())
+                .get("accuracy")
+                .doubleValue();
+    }
+
+    @Test
     void saysWhenTheTargetIsOutOfReach() throws IOException {
         view("accuracy: 99%");
         replay("--policy", "lru", "--results", path("results.jsonl"));

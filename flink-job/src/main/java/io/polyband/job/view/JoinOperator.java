@@ -133,8 +133,8 @@ final class JoinOperator extends AbstractStreamOperator<Outgoing>
     private void step() {
         joiner.advance(now());
         hold(now());
-        // A late event that waits cannot take back the windows that have been tallied.
-        long complete = Math.min(closedUpTo, joiner.firstWaitingWindow() - windows.slide() - 1);
+        // Late events do not count, or a steady stream of them would hold up every closing record.
+        long complete = Math.min(closedUpTo, joiner.firstWaitingWindowAfter(talliedUpTo + 1) - windows.slide() - 1);
         if (complete > talliedUpTo) {
             sendTallies();
             talliedUpTo = complete;

@@ -87,23 +87,23 @@ public final class Joiner<V> {
             host.send(event, fields);
             return;
         }
-        Memo<V> memo = ready && room.of(event.key()).isEmpty() ? memos.get(event.key()) : null;
-        boolean answered = memo != null && turn <= memo.turn();
-        Word.Absent absent = memo != null && answered ? memo.absent() : null;
-        if (memo != null && answered && memo.fields() != null) {
+        Memo<V> memo = memos.get(event.key());
+        memo = memo != null && turn <= memo.turn() ? memo : null;
+        Word.Absent absent = memo == null ? null : memo.absent();
+        boolean mayGo = ready && room.of(event.key()).isEmpty();
+        if (mayGo && memo != null && memo.fields() != null) {
             host.send(event, memo.fields());
-        } else if (absent != null && !absent.underWay()) {
+        } else if (mayGo && absent != null && !absent.underWay()) {
             host.sendBare(event, absent.reason(), absent.confidence());
         } else if (ready && waitMillis == 0) {
             host.sendBare(event, "the key has not been looked up yet", 0);
         } else {
-            Memo<V> heard = memos.get(event.key());
-            boolean wordToCome =
-                    (heard == null || turn > heard.turn()) && turn > forgotten[Lanes.FIRST.of(event.key())];
+            boolean wordToCome = memo == null && turn > forgotten[Lanes.FIRST.of(event.key())];
             boolean patient = waitMillis == 0 || (event.backlog() && wordToCome);
-            room.add(event, turn, now, now + (patient ? LAST_RESORT_MILLIS : waitMillis), patient).reason =
-                    absent == null ? null : absent.reason();
-            room.releaseExcess(guest -> host.sendBare(guest.event, "too many events were waiting", 0));
+            WaitingRoom.Guest guest =
+                    room.add(event, turn, now, now + (patient ? LAST_RESORT_MILLIS : waitMillis), patient);
+            guest.reason = absent == null ? null : absent.reason();
+            room.releaseExcess(oldest -> host.sendBare(oldest.event, "too many events were waiting", 0));
         }
     }
 
@@ -195,8 +195,8 @@ public final class Joiner<V> {
         return room.isCrowded(joiners);
     }
 
-    /** The end of the first window that has a waiting event. */
-    public long firstWaitingWindow() {
-        return room.firstWindow();
+    /** The first end after this one of a window that has a waiting event. */
+    public long firstWaitingWindowAfter(long end) {
+        return room.firstWindowAfter(end);
     }
 }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -146,9 +147,9 @@ final class WaitingRoom {
                 || patientBytes >= MOST_BYTES / BACKLOG_SHARE;
     }
 
-    /** The end of the first window that has a waiting event. */
-    long firstWindow() {
-        return byWindow.isEmpty() ? Long.MAX_VALUE : byWindow.firstKey();
+    /** The first end after this one of a window that has a waiting event. */
+    long firstWindowAfter(long end) {
+        return Objects.requireNonNullElse(byWindow.higherKey(end), Long.MAX_VALUE);
     }
 
     private static long size(Guest guest) {

@@ -31,12 +31,13 @@ class JoinerTest implements Joiner.Host<String> {
         joiner.take(event("a", 1, false), 1, 0);
         joiner.take(event("b", 2, false), 1, 0);
         joiner.take(event("a", 3, false), 1, 0);
-        assertThat(joiner.firstWaitingWindow()).isEqualTo(1_000);
+        assertThat(joiner.firstWaitingWindowAfter(0)).isEqualTo(1_000);
+        assertThat(joiner.firstWaitingWindowAfter(1_000)).isEqualTo(Long.MAX_VALUE);
 
         joiner.hear(known("a"), 0);
 
         assertThat(sent).containsExactly("b2 found", "a1 found", "a3 found");
-        assertThat(joiner.firstWaitingWindow()).isEqualTo(Long.MAX_VALUE);
+        assertThat(joiner.firstWaitingWindowAfter(0)).isEqualTo(Long.MAX_VALUE);
     }
 
     @Test
