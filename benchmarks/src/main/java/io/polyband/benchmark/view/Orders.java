@@ -41,6 +41,9 @@ final class Orders implements AutoCloseable {
         admin.createTopics(List.of(new NewTopic(topic, PARTITIONS, (short) 1)))
                 .all()
                 .get();
+        // This returns once every partition has its leader. A producer's first batch that came sooner would be
+        // overtaken.
+        var unused = size();
     }
 
     String topic() {
