@@ -55,10 +55,11 @@ public record Closing(
 
     /** The same evaluation, judged by the events that went out. {@code hint} says why some may have had no fields. */
     Closing describing(EventTally out, String hint) {
-        boolean uncounted = out.events() == 0 && candidates > 0;
-        double accuracy = out.events() > 0 ? out.right() / (double) out.events() : uncounted ? 0 : 1;
-        String why = uncounted
-                ? "the window's events were not counted as they went out"
+        // Each candidate had an event. One that went out before an upgrade, say, cannot be vouched for.
+        long least = Math.max(out.events(), candidates);
+        double accuracy = least > 0 ? out.right() / (double) least : 1;
+        String why = out.events() < least
+                ? "not all of the window's events were counted as they went out"
                 : reason.isEmpty() && out.missing() > 0 ? hint : reason;
         return new Closing(
                 windowEnd,

@@ -45,14 +45,14 @@ final class FolderFixture {
 
     /**
      * Runs some version's {@code polyband run}, and packs the folder that it leaves. The arguments are that version's class
-     * path, {@code stopped} or {@code killed}, the delivery, and the archive to write.
+     * path, {@code stopped} or {@code killed}, the delivery, the view's {@code emit}, and the archive to write.
      */
     public static void main(String[] args) throws IOException, ExecutionException, InterruptedException {
         Path work = Files.createTempDirectory("kept-");
         int port = ChildJvm.freePort();
         try (LoopbackServer service = new LoopbackServer()) {
             service.answer(200, ANSWER);
-            Path file = Files.writeString(work.resolve("job.yaml"), yaml(args[2], service));
+            Path file = Files.writeString(work.resolve("job.yaml"), yaml(args[2], args[3], service));
             List<String> command = List.of(
                     Main.class.getName(),
                     "run",
@@ -73,12 +73,12 @@ final class FolderFixture {
                 }
             }
         }
-        try (FileSystem archive = FileSystems.newFileSystem(Path.of(args[3]), Map.of("create", "true"))) {
+        try (FileSystem archive = FileSystems.newFileSystem(Path.of(args[4]), Map.of("create", "true"))) {
             copy(work.resolve("data"), archive.getPath("/"));
         }
     }
 
-    static String yaml(String delivery, LoopbackServer service) {
+    static String yaml(String delivery, String emit, LoopbackServer service) {
         return Fixture.CONFIG + """
             name: %s
             kafka: {delivery: %s, partitions: %d}
@@ -86,10 +86,11 @@ final class FolderFixture {
               - id: users
                 events: {topic: %s, key: /user, ts: /ts}
                 window: {size: 3m, slide: 1m}
+                emit: %s
                 budget: 5
                 deadline: 1m
                 lookup: {http: {url: "%s/{key}"}, fields: {followers: /followers}, rate-limit: 8/876000h, timeout: 1m}
-            """.formatted(NAME, delivery, Fixture.PARTITIONS, MENTIONS, service.url());
+            """.formatted(NAME, delivery, Fixture.PARTITIONS, MENTIONS, emit, service.url());
     }
 
     static void unpack(Path kept, Path to) throws IOException {

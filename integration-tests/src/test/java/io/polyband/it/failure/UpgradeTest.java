@@ -16,6 +16,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,13 +32,33 @@ class UpgradeTest {
     void aKilledJobsFolderOpensFromItsCheckpointAndItsUncommittedResultsAreNeverSeen() throws IOException {
         FolderFixture.unpack(KEPT.resolve("format-1-killed-exactly-once.zip"), folder);
 
-        assertCarriesOn("exactly-once", "flink.parallelism.default=3");
+        assertCarriesOn("exactly-once", "windows", UpgradeTest::assertTheViewCarriesOn, "flink.parallelism.default=3");
     }
 
     /** Named by its path, as on a cluster, a savepoint opens only if an operator claims each part of it. */
     @Test
     void aStoppedJobsSavepointOpensWithNoStateLeftOver() throws IOException {
-        FolderFixture.unpack(KEPT.resolve("format-1-stopped-at-least-once.zip"), folder);
+        String restore = savepointOf("format-1-stopped-at-least-once.zip");
+
+        assertCarriesOn(
+                "at-least-once",
+                "windows",
+                UpgradeTest::assertTheViewCarriesOn,
+                "flink.parallelism.default=1",
+                restore);
+    }
+
+    @Test
+    void aViewOfEventsJoinsWithTheFieldsThatItHad() throws IOException {
+        String restore = savepointOf("format-1-stopped-events.zip");
+
+        assertCarriesOn(
+                "exactly-once", "events", UpgradeTest::assertTheEventsCarryOn, "flink.parallelism.default=3", restore);
+    }
+
+    /** Unpacks a folder, and returns the setting that names its savepoint. */
+    private String savepointOf(String archive) throws IOException {
+        FolderFixture.unpack(KEPT.resolve(archive), folder);
         Path savepoint = folder.resolve("savepoint");
         try (Stream<Path> saved = Files.list(folder.resolve("state").resolve(FolderFixture.NAME))) {
             Files.move(
@@ -46,25 +67,22 @@ class UpgradeTest {
                             .orElseThrow(),
                     savepoint);
         }
-
-        assertCarriesOn(
-                "at-least-once",
-                "flink.parallelism.default=1",
-                "flink.execution.state-recovery.path=" + savepoint.toUri());
+        return "flink.execution.state-recovery.path=" + savepoint.toUri();
     }
 
-    private void assertCarriesOn(String delivery, String... overrides) {
+    private void assertCarriesOn(
+            String delivery, String emit, BiConsumer<JobTopics, LoopbackServer> view, String... overrides) {
         try (LoopbackServer service = new LoopbackServer();
                 EmbeddedKafka kafka = EmbeddedKafka.start(folder.resolve("kafka"), 0)) {
             service.answer(200, FolderFixture.ANSWER);
-            Config config = ConfigFile.parse(FolderFixture.yaml(delivery, service), List.of(overrides))
+            Config config = ConfigFile.parse(FolderFixture.yaml(delivery, emit, service), List.of(overrides))
                     .withBootstrapServers(kafka.address());
             try (JobTopics topics = new JobTopics(config)) {
                 Fixture.ticks(0, Fixture.SAVED_STEPS, (partition, tick) -> topics.recall(tick));
                 Fixture.send(topics, Fixture.SAVED_STEPS, 2 * Fixture.SAVED_STEPS);
                 topics.flush();
                 try (RunningJob job = RunningJob.startIn(folder, config, false)) {
-                    assertTheViewCarriesOn(topics, service);
+                    view.accept(topics, service);
                     assertTheQueriesCarryOn(topics);
                     assertThat(job.flink().checkHealth()).isEmpty();
                 }
@@ -83,6 +101,25 @@ class UpgradeTest {
         assertThat(Promise.resultsOf(topics, "product"))
                 .filteredOn(result -> result.ts() == Fixture.START)
                 .hasSize(1);
+    }
+
+    /** Of the second window's events, a to e and then a and b went out before the upgrade. */
+    private static void assertTheEventsCarryOn(JobTopics topics, LoopbackServer service) {
+        FolderFixture.closeWindow(topics, 2, List.of("c", "d", "f"));
+
+        List<JsonNode> events = topics.json("enriched").stream()
+                .filter(record -> record.path("kind").asText().equals("event"))
+                .filter(record -> record.path("ts").asLong() == Fixture.START + 2 * FolderFixture.MINUTE - 1)
+                .toList();
+        assertThat(events)
+                .map(event -> event.path("key").asText() + " " + event.get("fields"))
+                .containsExactlyInAnyOrder("c {\"followers\":12088}", "d {\"followers\":12088}", "f null");
+        assertThat(FolderFixture.enriched(topics, "end", 2)).singleElement().satisfies(end -> {
+            assertThat(end.path("candidates").asInt()).isEqualTo(6);
+            assertThat(end.path("reason").asText()).contains("not all of the window's events were counted");
+            assertThat(end.path("estimatedAccuracy").asDouble()).isLessThanOrEqualTo(2.0 / 6);
+        });
+        assertThat(service.requests()).hasSizeBetween(1, 3);
     }
 
     private static void assertTheViewCarriesOn(JobTopics topics, LoopbackServer service) {
